@@ -1,0 +1,145 @@
+// Package event holds the five types that flow through Lymer: Event, Activity,
+// Entity, Alert and Incident. Every other package may import it; it imports none.
+package event
+
+import (
+	"time"
+	"unsafe"
+)
+
+const (
+	indexSlots = 256
+	// Past this many fields the index is too full to be quick, and the rest are searched in order.
+	indexedFields = 160
+)
+
+// An Event is one log record. Its fields borrow the reader's buffer and are
+// decoded only when asked for, so every string and slice taken from it is valid
+// only until the next Reset. Clone what must last longer.
+type Event struct {
+	Time time.Time // zero when the record has none
+	// Record is the EventRecordID in an EVTX file, and otherwise the position in the file, from 1.
+	Record uint64
+	// Serial is the number that the producing machine gave the record, or 0.
+	Serial uint64
+
+	// These come from the record's header, even when its payload has a field of the same name.
+	Host, Channel, Provider string
+	Code                    uint32 // the Windows event id
+
+	Kind *Kind // set by the dialect
+
+	// Raw is the record as stored, when every field is a piece of it in JSON's encoding; otherwise nil.
+	Raw    []byte
+	Fields []Field
+
+	index   [indexSlots]uint8 // open addressing; holds a position in Fields plus one
+	decoded []byte
+}
+
+// A Kind names the Sigma logsources that an event belongs to. Events of one
+// kind share one Kind, so its address can key a cache.
+type Kind struct {
+	Product    string
+	Services   []string
+	Categories []string
+	// Code is the EventID that all events of this kind have, or "" when they differ.
+	Code string
+}
+
+// Reset empties e for the next record and keeps its memory.
+func (e *Event) Reset() {
+	*e = Event{Fields: e.Fields[:0], decoded: e.decoded[:0]}
+}
+
+// Add appends a field. When two share a key, Field finds the one whose role
+// comes first, and among equals the earlier one.
+func (e *Event) Add(name *Name, raw []byte, encoding *Encoding) {
+	e.Fields = append(e.Fields, Field{name, raw, encoding})
+	count := len(e.Fields)
+	if count > indexedFields {
+		return
+	}
+	for slot := uint8(name.Key); ; slot++ {
+		held := e.index[slot]
+		if held == 0 {
+			e.index[slot] = uint8(count)
+			return
+		}
+		if other := e.Fields[held-1].Name; other.Key == name.Key {
+			if name.Role < other.Role {
+				e.index[slot] = uint8(count)
+			}
+			return
+		}
+	}
+}
+
+// AddText appends a field that needs no decoding.
+func (e *Event) AddText(name *Name, text string) {
+	e.Add(name, unsafe.Slice(unsafe.StringData(text), len(text)), nil)
+}
+
+// Alias makes the field with key from, if there is one, visible under a second name.
+func (e *Event) Alias(name *Name, from Key) {
+	if f := e.Field(from); f != nil {
+		e.Add(name, f.Raw, f.Encoding)
+	}
+}
+
+// Field returns the field with this key, or nil. The pointer is valid until the next Add.
+func (e *Event) Field(key Key) *Field {
+	var found *Field
+	for slot := uint8(key); e.index[slot] != 0; slot++ {
+		if f := &e.Fields[e.index[slot]-1]; f.Name.Key == key {
+			found = f
+			break
+		}
+	}
+	for i := indexedFields; i < len(e.Fields); i++ {
+		if f := &e.Fields[i]; f.Name.Key == key && (found == nil || f.Name.Role < found.Name.Role) {
+			found = f
+		}
+	}
+	return found
+}
+
+// Get returns the text of the field with this key, or "" when there is none.
+func (e *Event) Get(key Key) string {
+	if f := e.Field(key); f != nil {
+		return e.Text(f)
+	}
+	return ""
+}
+
+// Text decodes one of e's fields, once.
+func (e *Event) Text(f *Field) string {
+	if f.Encoding != nil {
+		start := len(e.decoded)
+		e.decoded = f.Encoding.Append(e.decoded, f.Raw)
+		f.Raw, f.Encoding = e.decoded[start:len(e.decoded):len(e.decoded)], nil
+	}
+	return Borrow(f.Raw)
+}
+
+// Build returns the text that write appends to the buffer it is given, kept in
+// e's own memory. write must not call e's methods.
+func (e *Event) Build(write func(dst []byte) []byte) string {
+	start := len(e.decoded)
+	e.decoded = write(e.decoded)
+	return Borrow(e.decoded[start:])
+}
+
+// Join concatenates parts in e's own memory.
+func (e *Event) Join(parts ...string) string {
+	start := len(e.decoded)
+	for _, part := range parts {
+		e.decoded = append(e.decoded, part...)
+	}
+	return Borrow(e.decoded[start:])
+}
+
+// Borrow views b as a string, which is valid only while b stays unchanged.
+func Borrow(b []byte) string {
+	return unsafe.String(unsafe.SliceData(b), len(b))
+}

@@ -1,0 +1,62 @@
+package event
+
+import "strings"
+
+// A Field is a named value, still in the form in which its container stored it.
+type Field struct {
+	Name     *Name
+	Raw      []byte
+	Encoding *Encoding // nil when Raw is already UTF-8 text
+}
+
+// AppendText appends the field's text to dst.
+func (f *Field) AppendText(dst []byte) []byte {
+	if f.Encoding == nil {
+		return append(dst, f.Raw...)
+	}
+	return f.Encoding.Append(dst, f.Raw)
+}
+
+// A Role says where a field came from. An earlier role hides a later one of the same name.
+type Role uint8
+
+// The roles, in order of precedence.
+const (
+	// Derived is a second name or form of what other fields hold. Rules see it; output does not.
+	Derived Role = iota
+	// Payload is what the event says: EventData and UserData on Windows.
+	Payload
+	// Header is what the logging system says about the event: System on Windows.
+	Header
+	// Envelope is what a shipper or exporter added, the rendered message included.
+	Envelope
+)
+
+// A Name is a field's name, prepared once and shared by all events that use it.
+type Name struct {
+	Text string
+	Key  Key
+	Role Role
+}
+
+// NewName copies text and removes its spaces, as Sigma does with Windows names.
+func NewName(text string, role Role) *Name {
+	return &Name{Text: strings.Clone(strings.ReplaceAll(text, " ", "")), Key: KeyOf(text), Role: role}
+}
+
+// A Key stands for a field name, whatever its spaces and ASCII letter case.
+type Key uint64
+
+// KeyOf returns the key of a field name.
+func KeyOf(name string) Key {
+	hash := uint64(14695981039346656037) // FNV-1a
+	for _, c := range []byte(name) {
+		if 'A' <= c && c <= 'Z' {
+			c += 'a' - 'A'
+		}
+		if c != ' ' {
+			hash = (hash ^ uint64(c)) * 1099511628211
+		}
+	}
+	return Key(hash ^ hash>>32)
+}

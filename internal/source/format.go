@@ -1,0 +1,78 @@
+// Package source finds, opens and recognises input. A package below it reads each container.
+package source
+
+import (
+	"io"
+	"time"
+
+	"lymer/internal/event"
+)
+
+// A Format reads one container in two stages: a Splitter cuts the stream into
+// batches, in order and cheaply, and Decoders read those on any core.
+type Format interface {
+	Name() string
+	// Recognise looks at the start of a file, of which it gets up to HeadSize bytes.
+	Recognise(head []byte) bool
+	// NewSplitter takes the whole stream, head included. Times that carry no zone are in zone.
+	NewSplitter(stream io.Reader, zone *time.Location) Splitter
+	NewDecoder() Decoder
+}
+
+// HeadSize is how much of a file is looked at to recognise it.
+const HeadSize = 4096
+
+// BatchSize is about how much a Splitter puts in a batch: little enough to stay in a core's cache.
+const BatchSize = 256 << 10
+
+// A Splitter cuts one stream into batches of whole records.
+type Splitter interface {
+	// Next overwrites b, reusing its memory. It returns io.EOF, and no batch, at
+	// the end. When the stream fails it first hands over what came before.
+	Next(b *Batch) error
+	// Notes lists the assumptions made about the stream, once it has ended.
+	Notes() []string
+}
+
+// A Batch is a run of whole records that can be decoded without the rest of its stream.
+type Batch struct {
+	Data   []byte
+	Offset int64 // of Data in the stream
+	// Frame is whatever else the format's Splitter has to tell its Decoder.
+	Frame any
+}
+
+// A Decoder reads batches from any stream of its format. It belongs to one
+// goroutine, and what it yields never depends on the batches it saw before.
+type Decoder interface {
+	Decode(b *Batch, sink Sink)
+}
+
+// A Sink takes what a Decoder finds.
+type Sink interface {
+	// Event may add fields to e, and must not keep it.
+	Event(e *event.Event)
+	Problem(p Problem)
+}
+
+// A Problem is a part of a log that could not be read.
+type Problem struct {
+	Place   string // "line 12", "chunk 3, byte 200704"
+	Cause   string
+	Skipped int // records known to be lost
+}
+
+// A File is the account of one input.
+type File struct {
+	// Path is as the user gave it, plus the way down from there, into archives too.
+	Path    string `json:"path"`
+	SHA256  string `json:"sha256"`
+	Format  string `json:"format"`
+	Events  int64  `json:"events"`
+	Skipped int64  `json:"skipped"`
+	// Error says what could not be read, where and why.
+	Error string `json:"error"`
+	// Ignored says why the file was taken to be no log.
+	Ignored string   `json:"ignored,omitempty"`
+	Notes   []string `json:"notes,omitempty"`
+}
