@@ -1,0 +1,64 @@
+package correlate
+
+import (
+	"fmt"
+	"strings"
+	"time"
+)
+
+// A Claim is what the responder already knows about a host, account, address or program.
+type Claim struct {
+	Entity string
+	// From and To bound the claim. A zero time is no bound.
+	From, To time.Time
+}
+
+// ParseClaim reads ENTITY, ENTITY@TIME or ENTITY@FROM..TO, where either end of
+// a range may be left out. Times that carry no zone are in zone.
+func ParseClaim(text string, zone *time.Location) (Claim, error) {
+	claim, when := Claim{Entity: text}, ""
+	if at := strings.LastIndexByte(text, '@'); at >= 0 && startsLikeTime(text[at+1:]) {
+		claim.Entity, when = text[:at], text[at+1:]
+	}
+	if claim.Entity == "" || strings.HasSuffix(claim.Entity, "@") {
+		return Claim{}, fmt.Errorf("%q is incomplete: give a host, account, address or program, then @TIME if you know it", text)
+	}
+	from, to, _ := strings.Cut(when, "..")
+	var err error
+	if claim.From, err = parseTime(from, zone); err != nil {
+		return Claim{}, err
+	}
+	if claim.To, err = parseTime(to, zone); err != nil {
+		return Claim{}, err
+	}
+	if len(to) == len(time.DateOnly) {
+		claim.To = claim.To.In(zone).AddDate(0, 0, 1).Add(-1).UTC() // the whole of the last day
+	}
+	if to != "" && claim.To.Before(claim.From) {
+		return Claim{}, fmt.Errorf("%q ends before it begins", text)
+	}
+	return claim, nil
+}
+
+// startsLikeTime tells a time from the domain of an account such as ann@163.com.
+func startsLikeTime(text string) bool {
+	rest := strings.TrimLeft(text, "0123456789")
+	dated := len(rest) < len(text) && (rest == "" || strings.ContainsAny(rest[:1], "-:/"))
+	return strings.HasPrefix(text, "..") || dated && strings.Trim(text, "0123456789-+:/.TZ ") == ""
+}
+
+func parseTime(text string, zone *time.Location) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
+		if t, err := time.ParseInLocation(layout, strings.Replace(text, " ", "T", 1), zone); err == nil {
+			return t.UTC(), nil
+		}
+	}
+	return time.Time{}, fmt.Errorf("cannot read the time %q: write it as 2026-03-02, 2026-03-02T09:14 or 2026-03-02T09:14:07Z", text)
+}
+
+func (c Claim) covers(t time.Time) bool {
+	return !t.Before(c.From) && (c.To.IsZero() || !t.After(c.To))
+}

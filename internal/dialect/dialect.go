@@ -1,0 +1,181 @@
+// Package dialect says what each product's events mean: which Sigma logsources
+// they belong to, and what activity they describe. A product is one file that
+// returns a log, and one line in the list in logs.go.
+package dialect
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"lymer/internal/event"
+)
+
+// A log is one product's stream of events.
+type log struct {
+	services []string
+	channels []string
+	// providers identify the log when an exporter has dropped the channel.
+	providers []string
+	events    map[uint32]meaning
+	// common fills in what all of the log's events tell; nil means commonFields.
+	common describer
+}
+
+// A meaning is what is known about one event id.
+type meaning struct {
+	categories []string
+	// provider, when set, is the only one in a shared channel that means this by the id.
+	provider string
+	derive   func(*event.Event)
+	verb     event.Verb
+	describe describer
+	// keep says whether the event matters even with no alert; nil means never.
+	keep func(*event.Event) bool
+}
+
+type describer func(*event.Event, *event.Activity)
+
+func always(*event.Event) bool { return true }
+
+// A route is all that follows from a channel and an event id.
+type route struct {
+	kind event.Kind
+	meaning
+	common describer
+}
+
+const (
+	product = "windows"
+	// Past maxRoutes, ids that mean nothing special share their log's route.
+	maxRoutes   = 1 << 14
+	recentSlots = 1 << 10
+)
+
+// A Reader classifies and describes events. It belongs to one goroutine.
+type Reader struct {
+	byName  map[string]*log // by channel or provider, in lower case
+	routes  map[routeKey]*route
+	recent  [recentSlots]recentRoute
+	unknown route
+}
+
+type routeKey struct {
+	log  *log
+	code string
+}
+
+type recentRoute struct {
+	name  []byte
+	code  uint32
+	route *route
+}
+
+// NewReader returns a Reader that knows every product.
+func NewReader() *Reader {
+	r := &Reader{
+		byName:  map[string]*log{},
+		routes:  map[routeKey]*route{},
+		unknown: route{kind: event.Kind{Product: product}, common: commonFields},
+	}
+	for _, l := range knownLogs() {
+		for _, name := range slices.Concat(l.channels, l.providers) {
+			r.byName[strings.ToLower(name)] = &l
+		}
+	}
+	return r
+}
+
+// Classify sets e.Kind and adds the fields that rules expect under other names.
+func (r *Reader) Classify(e *event.Event) {
+	route := r.route(e)
+	e.Kind = &route.kind
+	if route.derive != nil {
+		route.derive(e)
+	}
+}
+
+// Describe reports whether a classified event is worth keeping even with no
+// alert. If so it fills a as Context does; if not it leaves a alone.
+func (r *Reader) Describe(e *event.Event, a *event.Activity) bool {
+	route := r.route(e)
+	if route.keep == nil || !route.applies(e) || !route.keep(e) {
+		return false
+	}
+	route.fill(e, a)
+	return true
+}
+
+// Context overwrites all of a but its Origin with what any classified event
+// tells. The strings borrow e.
+func (r *Reader) Context(e *event.Event, a *event.Activity) {
+	r.route(e).fill(e, a)
+}
+
+func (r *route) applies(e *event.Event) bool {
+	return r.provider == "" || e.Provider == "" || strings.EqualFold(r.provider, e.Provider)
+}
+
+func (r *route) fill(e *event.Event, a *event.Activity) {
+	*a = event.Activity{Origin: a.Origin, Host: e.Host}
+	r.common(e, a)
+	if r.applies(e) {
+		a.Verb = r.verb
+		if r.describe != nil {
+			r.describe(e, a)
+		}
+	}
+	a.Target, a.Detail = clip(a.Target), clip(a.Detail)
+}
+
+func (r *Reader) route(e *event.Event) *route {
+	name := cmp.Or(e.Channel, e.Provider)
+	slot := &r.recent[(e.Code+uint32(len(name))*67)%recentSlots]
+	if slot.route == nil || slot.code != e.Code || string(slot.name) != name {
+		if len(name) > maxText {
+			return &r.unknown
+		}
+		*slot = recentRoute{append(slot.name[:0], name...), e.Code, r.find(name, e.Code)}
+	}
+	return slot.route
+}
+
+func (r *Reader) find(name string, code uint32) *route {
+	l := r.byName[strings.ToLower(name)]
+	if l == nil {
+		return &r.unknown
+	}
+	meaning, special := l.events[code]
+	key := routeKey{l, strconv.FormatUint(uint64(code), 10)}
+	if r.routes[key] == nil && !special && len(r.routes) >= maxRoutes {
+		key.code = ""
+	}
+	if r.routes[key] == nil {
+		kind := event.Kind{Product: product, Services: l.services, Categories: meaning.categories, Code: key.code}
+		r.routes[key] = &route{kind, meaning, l.common}
+		if l.common == nil {
+			r.routes[key].common = commonFields
+		}
+	}
+	return r.routes[key]
+}
+
+// Knows reports whether any event could carry this logsource. An empty part matches anything.
+func Knows(productName, category, service string) bool {
+	if productName != "" && productName != product {
+		return false
+	}
+	return slices.ContainsFunc(knownLogs(), func(l log) bool {
+		return (service == "" || slices.Contains(l.services, service)) && (category == "" || l.has(category))
+	})
+}
+
+func (l *log) has(category string) bool {
+	for _, meaning := range l.events {
+		if slices.Contains(meaning.categories, category) {
+			return true
+		}
+	}
+	return false
+}

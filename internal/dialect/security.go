@@ -1,0 +1,236 @@
+package dialect
+
+import (
+	"cmp"
+	"strings"
+
+	"lymer/internal/event"
+)
+
+var (
+	keyNewProcessID   = event.KeyOf("NewProcessId")
+	keyNewProcessName = event.KeyOf("NewProcessName")
+	keyParentName     = event.KeyOf("ParentProcessName")
+	keyMandatoryLabel = event.KeyOf("MandatoryLabel")
+	keyIPAddress      = event.KeyOf("IpAddress")
+	keyWorkstation    = event.KeyOf("Workstation")
+	keyStationName    = event.KeyOf("WorkstationName")
+	keyLogonType      = event.KeyOf("LogonType")
+	keyOutboundName   = event.KeyOf("TargetOutboundUserName")
+	keyOutboundDomain = event.KeyOf("TargetOutboundDomainName")
+	keyTargetServer   = event.KeyOf("TargetServerName")
+	keyTargetSID      = event.KeyOf("TargetSid")
+	keyMemberSID      = event.KeyOf("MemberSid")
+	keyStatus         = event.KeyOf("Status")
+	keyShareName      = event.KeyOf("ShareName")
+	keyShareRoot      = event.KeyOf("ShareLocalPath")
+	keyRelativeName   = event.KeyOf("RelativeTargetName")
+	keyObjectName     = event.KeyOf("ObjectName")
+	keyObjectDN       = event.KeyOf("ObjectDN")
+	keyTaskContent    = event.KeyOf("TaskContent")
+	keyTaskContentNew = event.KeyOf("TaskContentNew")
+	keyApplication    = event.KeyOf("Application")
+	keyDirection      = event.KeyOf("Direction")
+	keySourceAddress  = event.KeyOf("SourceAddress")
+	keyDestAddress    = event.KeyOf("DestAddress")
+	keyDestPort       = event.KeyOf("DestPort")
+	keyCallerID       = event.KeyOf("CallerProcessId")
+	keyCallerName     = event.KeyOf("CallerProcessName")
+
+	derivedImage       = event.NewName("Image", event.Derived)
+	derivedParentImage = event.NewName("ParentImage", event.Derived)
+	derivedParentID    = event.NewName("ParentProcessId", event.Derived)
+	derivedUser        = event.NewName("User", event.Derived)
+	derivedIntegrity   = event.NewName("IntegrityLevel", event.Derived)
+	derivedLogonID     = event.NewName("LogonId", event.Derived)
+)
+
+func security() log {
+	granted := meaning{verb: event.Granted, describe: groupMember, keep: always}
+	changed := func(how string) meaning {
+		return meaning{verb: event.ChangedAccount, describe: changedAccount(how), keep: always}
+	}
+	return log{
+		services:  []string{"security"},
+		channels:  []string{"Security"},
+		providers: []string{"Microsoft-Windows-Security-Auditing"},
+		common:    securityFields,
+		events: map[uint32]meaning{
+			1102: {verb: event.Cleared, describe: func(_ *event.Event, a *event.Activity) { a.Target = "Security" }, keep: always},
+			4608: {verb: event.Booted, keep: always},
+			4624: {verb: event.LoggedOn, describe: logon, keep: notableLogon},
+			4625: {verb: event.Refused, describe: logon, keep: always},
+			4648: {verb: event.Assumed, describe: explicitCredentials, keep: personalSubject},
+			4657: {verb: event.Configured, describe: into("ObjectName", "NewValue")},
+			4662: {verb: event.Accessed},
+			4688: {categories: []string{"process_creation"}, derive: deriveProcess, verb: event.Started, describe: securityStart, keep: always},
+			4697: {verb: event.Installed, describe: into("ServiceName", "ServiceFileName"), keep: always},
+			4698: {verb: event.Scheduled, describe: securityTask, keep: always},
+			4702: {verb: event.Scheduled, describe: securityTask, keep: personalSubject},
+			4720: {verb: event.CreatedAccount, describe: changedAccount(""), keep: always},
+			4722: changed("enabled"),
+			4724: changed("reset the password of"),
+			4726: changed("deleted"),
+			4728: granted,
+			4732: granted,
+			4738: {verb: event.ChangedAccount, describe: changedAccount("changed")},
+			4741: {verb: event.CreatedAccount, describe: changedAccount(""), keep: always},
+			4756: granted,
+			4768: {describe: authentication, keep: always},
+			4769: {describe: authentication, keep: personalTarget},
+			4771: {describe: authentication, keep: always},
+			4776: {describe: authentication, keep: personalTarget},
+			4798: {describe: enumeration},
+			4799: {describe: enumeration},
+			5136: {verb: event.Configured, describe: into("ObjectDN", "AttributeLDAPDisplayName")},
+			5140: {verb: event.Accessed, describe: share, keep: notableShare},
+			5145: {verb: event.Accessed, describe: share, keep: notableShare},
+			5156: {describe: filteredConnection, keep: outboundTCP},
+		},
+	}
+}
+
+func securityFields(e *event.Event, a *event.Activity) {
+	a.Account, a.Session = subject.read(e), number(e, subject.session)
+	a.Process = event.Process{PID: uint32(number(e, keyProcessID)), Image: value(e, keyProcessName)}
+	a.Target, a.Peer = first(e, keyObjectName, keyObjectDN, keyTaskName, target.name), address(e, keyIPAddress)
+}
+
+// owner says under which account a new process runs: the creator's, unless the event names another.
+func owner(e *event.Event) accountKeys {
+	if value(e, target.name) != "" {
+		return target
+	}
+	return subject
+}
+
+// deriveProcess adds Sysmon's names. ProcessId stays the parent's, as rules for the Security log expect.
+func deriveProcess(e *event.Event) {
+	e.Alias(derivedImage, keyNewProcessName)
+	e.Alias(derivedParentImage, keyParentName)
+	e.Alias(derivedParentID, keyProcessID)
+	account := owner(e)
+	e.Alias(derivedLogonID, account.session)
+	if user := account.read(e); user != "" {
+		e.AddText(derivedUser, user)
+	}
+	if level := integrityLevel(e.Get(keyMandatoryLabel)); level != "" {
+		e.AddText(derivedIntegrity, level)
+	}
+}
+
+func integrityLevel(label string) string {
+	switch strings.TrimPrefix(label, "S-1-16-") {
+	case "0":
+		return "Untrusted"
+	case "4096":
+		return "Low"
+	case "8192", "8448":
+		return "Medium"
+	case "12288":
+		return "High"
+	case "16384":
+		return "System"
+	}
+	return ""
+}
+
+func securityStart(e *event.Event, a *event.Activity) {
+	a.Other = event.Process{PID: a.Process.PID, Image: value(e, keyParentName)}
+	a.Process = event.Process{PID: uint32(number(e, keyNewProcessID)), Image: value(e, keyNewProcessName)}
+	a.Account, a.Session = e.Get(keyUser), number(e, keyLogonID)
+	a.Target, a.Detail = "", value(e, keyCommandLine)
+}
+
+// logon leaves out the process, which is Windows' own and not the one that asked.
+func logon(e *event.Event, a *event.Activity) {
+	a.Account, a.Session, a.Identity = target.read(e), number(e, target.session), value(e, target.sid)
+	a.Via, a.PeerName, a.Process = via(e), value(e, keyStationName), event.Process{}
+	a.Target = qualify(e, value(e, keyOutboundDomain), value(e, keyOutboundName))
+}
+
+func via(e *event.Event) event.Via {
+	switch e.Get(keyLogonType) {
+	case "2", "7", "11", "13":
+		return event.Console
+	case "3", "8":
+		return event.Network
+	case "4", "5":
+		return event.Unattended
+	case "9":
+		return event.NewCredentials
+	case "10", "12":
+		return event.RemoteDesktop
+	}
+	return 0
+}
+
+// notableLogon keeps machines' logons over the network too, because they tell who has an address.
+func notableLogon(e *event.Event) bool {
+	return personalTarget(e) || address(e, keyIPAddress) != "" || via(e) == event.NewCredentials
+}
+
+func personalSubject(e *event.Event) bool { return event.Personal(subject.read(e)) }
+func personalTarget(e *event.Event) bool  { return event.Personal(target.read(e)) }
+
+func explicitCredentials(e *event.Event, a *event.Activity) {
+	a.Target, a.PeerName = target.read(e), value(e, keyTargetServer)
+}
+
+func authentication(e *event.Event, a *event.Activity) {
+	a.Verb, a.Account = event.Authenticated, target.read(e)
+	a.Target, a.PeerName = value(e, keyServiceName), strings.TrimPrefix(value(e, keyWorkstation), `\\`)
+	// A refused service ticket says nothing about the password.
+	if number(e, keyStatus) != 0 && e.Code != 4769 {
+		a.Verb = event.Refused
+	}
+}
+
+func changedAccount(how string) describer {
+	return func(e *event.Event, a *event.Activity) {
+		a.Target, a.Detail, a.Identity = target.read(e), how, value(e, keyTargetSID)
+	}
+}
+
+func groupMember(e *event.Event, a *event.Activity) {
+	a.Target, a.Detail = value(e, keyMemberSID), value(e, target.name)
+}
+
+func enumeration(e *event.Event, a *event.Activity) {
+	a.Process = event.Process{PID: uint32(number(e, keyCallerID)), Image: value(e, keyCallerName)}
+}
+
+func securityTask(e *event.Event, a *event.Activity) {
+	content := first(e, keyTaskContent, keyTaskContentNew)
+	a.Target = value(e, keyTaskName)
+	a.Detail = strings.TrimSpace(e.Join(between(content, "<Command>", "<"), " ", between(content, "<Arguments>", "<")))
+}
+
+// share gives the path as the host itself would write it, so that a file copied in can be matched to a program run.
+func share(e *event.Event, a *event.Activity) {
+	a.Detail = strings.TrimPrefix(value(e, keyShareName), `\\*\`)
+	a.Target = cmp.Or(strings.TrimSuffix(strings.TrimPrefix(value(e, keyShareRoot), `\??\`), `\`), a.Detail)
+	if name := strings.TrimPrefix(value(e, keyRelativeName), `\`); name != "" {
+		a.Target = e.Join(a.Target, `\`, name)
+	}
+}
+
+// notableShare keeps people's use of the administrative shares.
+func notableShare(e *event.Event) bool {
+	return strings.HasSuffix(e.Get(keyShareName), "$") && personalSubject(e)
+}
+
+const outbound = "%%14593"
+
+func outboundTCP(e *event.Event) bool {
+	return e.Get(keyProtocol) == "6" && e.Get(keyDirection) == outbound && address(e, keyDestAddress) != ""
+}
+
+// filteredConnection gives no address for an inbound connection, whose ends Windows versions name in either order.
+func filteredConnection(e *event.Event, a *event.Activity) {
+	a.Verb, a.Process.Image = event.Accepted, value(e, keyApplication)
+	if e.Get(keyDirection) == outbound {
+		a.Verb, a.Port = event.Connected, uint16(number(e, keyDestPort))
+		a.Address, a.Peer = address(e, keySourceAddress), address(e, keyDestAddress)
+	}
+}

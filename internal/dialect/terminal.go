@@ -1,0 +1,59 @@
+package dialect
+
+import "lymer/internal/event"
+
+var (
+	keyAddress = event.KeyOf("Address")
+	keyParam1  = event.KeyOf("Param1")
+	keyParam2  = event.KeyOf("Param2")
+	keyParam3  = event.KeyOf("Param3")
+	keyValue   = event.KeyOf("Value")
+)
+
+// localSessions often outlasts the Security log, which rolls over sooner.
+func localSessions() log {
+	logon := meaning{verb: event.LoggedOn, describe: desktopSession, keep: always}
+	return log{
+		services:  []string{"terminalservices-localsessionmanager"},
+		channels:  []string{"Microsoft-Windows-TerminalServices-LocalSessionManager/Operational"},
+		providers: []string{"Microsoft-Windows-TerminalServices-LocalSessionManager"},
+		events:    map[uint32]meaning{21: logon, 25: logon},
+	}
+}
+
+func desktopSession(e *event.Event, a *event.Activity) {
+	a.Via, a.Peer = event.RemoteDesktop, address(e, keyAddress)
+	if a.Peer == "" {
+		a.Via = event.Console
+	}
+}
+
+func remoteConnections() log {
+	return log{
+		channels:  []string{"Microsoft-Windows-TerminalServices-RemoteConnectionManager/Operational"},
+		providers: []string{"Microsoft-Windows-TerminalServices-RemoteConnectionManager"},
+		events:    map[uint32]meaning{1149: {verb: event.Authenticated, describe: desktopAuthentication, keep: always}},
+	}
+}
+
+func desktopAuthentication(e *event.Event, a *event.Activity) {
+	a.Account = qualify(e, value(e, keyParam2), value(e, keyParam1))
+	a.Via, a.Peer = event.RemoteDesktop, address(e, keyParam3)
+}
+
+// remoteDesktopClient shows where people went from a host, when the other side's logs are missing.
+func remoteDesktopClient() log {
+	return log{
+		channels:  []string{"Microsoft-Windows-TerminalServices-RDPClient/Operational"},
+		providers: []string{"Microsoft-Windows-TerminalServices-ClientActiveXCore"},
+		common:    ownEvent,
+		events:    map[uint32]meaning{1024: {verb: event.Connected, describe: desktopConnection, keep: always}},
+	}
+}
+
+func desktopConnection(e *event.Event, a *event.Activity) {
+	a.Via, a.Port, a.Peer = event.RemoteDesktop, 3389, value(e, keyValue)
+	if !event.IsAddress(a.Peer) {
+		a.Peer, a.PeerName = "", a.Peer
+	}
+}
