@@ -1,0 +1,206 @@
+package evtx
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"lymer/internal/event"
+)
+
+// A scope is the section of an event that an element is in. It decides the names and roles of fields.
+type scope uint8
+
+const (
+	inEvent scope = iota
+	inSystem
+	inEventData
+	inUserData // and any other section that a provider fills
+	inRenderingInfo
+	scopes
+)
+
+// A use is what a field is wanted for, besides being a field.
+type use uint8
+
+const (
+	useNone use = iota
+	useProvider
+	useCode
+	useTime
+	useSerial
+	useChannel
+	useHost
+	useUnnamedData
+	uses
+)
+
+// A plan lists the fields of one shape, in order.
+type plan struct {
+	steps []step
+	slots int // how many values a record must supply
+	cost  int // of one run, not counting the values
+}
+
+// A step makes one field, or many if its value turns out to be XML.
+type step struct {
+	name *event.Name
+	// The value is a slot, or else constant text, or else the parts of rare.
+	text []byte
+	rare *recipe
+	slot int32
+
+	use   use
+	scope scope // for XML in the value
+	// omitEmpty is set for attributes, and for elements that are there to hold others.
+	omitEmpty bool
+}
+
+// A recipe is for a field whose name or value must be put together for each record.
+type recipe struct{ name, value []part }
+
+// stepCost is charged for each field or part on top of its bytes.
+const stepCost = 8
+
+type compiler struct {
+	plan
+	cache *cache
+}
+
+func compile(shape []byte, cache *cache) *plan {
+	c := compiler{cache: cache}
+	c.element(parseElement(&cursor{chunk: shape, at: 1, end: len(shape)}), scope(shape[0]))
+	return &c.plan
+}
+
+func (c *compiler) element(e *element, in scope) {
+	own := step{scope: in, omitEmpty: in == inEvent}
+	if in == inEvent {
+		own.scope = section(e.name)
+	}
+	var label []part
+	for _, a := range e.attributes {
+		switch {
+		case a.name == "xmlns" || strings.HasPrefix(a.name, "xmlns:"):
+		case a.name == "Name" && in == inEventData:
+			label = a.value
+		default:
+			c.add(step{scope: own.scope, omitEmpty: true}, e.name+"_"+a.name, a.value, nil)
+			// Provider, Execution and the like are nothing but their attributes.
+			own.omitEmpty = own.omitEmpty || in == inSystem && len(e.content) == 0
+		}
+	}
+	own.omitEmpty = own.omitEmpty || slices.ContainsFunc(e.content, func(p part) bool { return p.child != nil })
+
+	var value []part
+	for _, p := range e.content {
+		switch {
+		case p.child != nil:
+			c.element(p.child, own.scope)
+		case own.omitEmpty && p.holdsXML:
+			c.add(own, e.name, []part{p}, nil)
+		default:
+			value = append(value, p)
+		}
+	}
+	if text, ok := constant(value); ok && own.omitEmpty && len(bytes.TrimSpace(text)) == 0 {
+		return
+	}
+	name := e.name
+	if text, ok := constant(label); ok {
+		if label = nil; len(text) > 0 {
+			name = string(text)
+		} else if in == inEventData && name == "Data" {
+			own.use = useUnnamedData
+		}
+	}
+	c.add(own, name, value, label)
+}
+
+func section(name string) scope {
+	switch name {
+	case "Event":
+		return inEvent
+	case "System":
+		return inSystem
+	case "EventData":
+		return inEventData
+	case "RenderingInfo":
+		return inRenderingInfo
+	}
+	return inUserData
+}
+
+// constant joins parts if none of them is a slot.
+func constant(parts []part) (text []byte, ok bool) {
+	for _, p := range parts {
+		if p.slot != noSlot {
+			return nil, false
+		}
+		text = append(text, p.text...)
+	}
+	return text, true
+}
+
+// add completes s. label, if there is one, names the field anew in each record.
+func (c *compiler) add(s step, name string, value, label []part) {
+	c.name(&s, name)
+	c.cost += stepCost + len(s.name.Text)
+	for _, p := range slices.Concat(value, label) {
+		c.slots = max(c.slots, p.slot+1)
+		c.cost += stepCost + len(p.text)
+	}
+	s.slot = noSlot
+	text, isConstant := constant(value)
+	switch {
+	case label != nil || !isConstant && len(value) > 1:
+		s.rare = &recipe{label, value}
+	case !isConstant:
+		s.slot = int32(value[0].slot)
+	case s.omitEmpty && len(text) == 0:
+		return
+	default:
+		s.text = text
+	}
+	c.steps = append(c.steps, s)
+}
+
+func (c *compiler) name(s *step, text string) {
+	switch {
+	case s.use == useUnnamedData:
+		s.name = event.UnnamedData
+	case s.scope == inSystem:
+		if s.name, s.use = systemName(text); s.name == nil {
+			s.name = c.cache.name(text, event.Header)
+		}
+	case s.scope != inRenderingInfo:
+		s.name = c.cache.name(text, event.Payload)
+	case text == event.RenderedMessage.Text:
+		s.name = event.RenderedMessage
+	default:
+		// Its Level, Task and Provider are words in the sender's language, not the fields that rules mean.
+		s.name = c.cache.name("RenderingInfo_"+strings.TrimPrefix(text, "RenderingInfo_"), event.Envelope)
+	}
+}
+
+func systemName(text string) (*event.Name, use) {
+	switch text {
+	case event.ProviderName.Text:
+		return event.ProviderName, useProvider
+	case event.EventID.Text:
+		return event.EventID, useCode
+	case event.TimeCreated.Text:
+		return event.TimeCreated, useTime
+	case event.EventRecordID.Text:
+		return event.EventRecordID, useSerial
+	case event.Channel.Text:
+		return event.Channel, useChannel
+	case event.Computer.Text:
+		return event.Computer, useHost
+	case event.SecurityUserID.Text:
+		return event.SecurityUserID, useNone
+	case event.ExecutionProcess.Text:
+		return event.ExecutionProcess, useNone
+	}
+	return nil, useNone
+}
