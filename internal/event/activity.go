@@ -156,3 +156,13 @@ func Personal(account string) bool {
 func IsAddress(text string) bool {
 	return strings.Count(text, ":") > 1 || strings.Count(text, ".") == 3 && strings.Trim(text, "0123456789.") == ""
 }
+
+// BaseName returns the last part of a path, whichever slash it is written with.
+func BaseName(path string) string {
+	for i := len(path) - 1; i >= 0; i-- {
+		if path[i] == '\\' || path[i] == '/' {
+			return path[i+1:]
+		}
+	}
+	return path
+}

@@ -1,0 +1,64 @@
+package detect
+
+import (
+	"encoding/json"
+	"fmt"
+)
+
+type savedTable struct {
+	Version, Evicted int
+	Entries          []json.RawMessage
+}
+
+// MarshalJSON saves every detector's state.
+func (t *Tracker) MarshalJSON() ([]byte, error) {
+	saved := map[string]savedTable{}
+	for _, table := range t.tables {
+		entries := []json.RawMessage{}
+		for element := table.order.Front(); element != nil; element = element.Next() {
+			entry, err := json.Marshal(element.Value)
+			if err != nil {
+				return nil, fmt.Errorf("saving the %s detector: %w", table.name, err)
+			}
+			entries = append(entries, entry)
+		}
+		saved[table.name] = savedTable{table.version, table.evicted, entries}
+	}
+	return json.Marshal(saved)
+}
+
+// UnmarshalJSON replaces t's state with a saved one. A detector that was not saved starts afresh.
+func (t *Tracker) UnmarshalJSON(data []byte) error {
+	var saved map[string]savedTable
+	if err := json.Unmarshal(data, &saved); err != nil {
+		return err
+	}
+	restored := NewTracker()
+	for _, table := range restored.tables {
+		if saved, ok := saved[table.name]; ok {
+			if err := table.restore(saved); err != nil {
+				return fmt.Errorf("restoring the %s detector: %w", table.name, err)
+			}
+		}
+	}
+	*t = *restored
+	return nil
+}
+
+func (t *table) restore(saved savedTable) error {
+	if saved.Version != t.version {
+		return fmt.Errorf("its state has version %d, and this program reads version %d", saved.Version, t.version)
+	}
+	t.evicted = saved.Evicted
+	for _, data := range saved.Entries {
+		e := &entry{State: t.blank()}
+		if err := json.Unmarshal(data, e); err != nil {
+			return err
+		}
+		if e.State == nil || t.byKey[e.Key] != nil || t.order.Len() == maxKeys {
+			return fmt.Errorf("entry %d is empty, repeated or past the limit", t.order.Len()+1)
+		}
+		t.add(e)
+	}
+	return nil
+}

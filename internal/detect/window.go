@@ -1,0 +1,51 @@
+package detect
+
+import (
+	"slices"
+	"strings"
+	"time"
+)
+
+// A window holds the distinct names seen lately, least recent first.
+type window []sighting
+
+type sighting struct {
+	Name string
+	Time time.Time
+}
+
+const (
+	maxSightings = 32
+	maxName      = 128
+)
+
+// add records a name and forgets what is older than span.
+func (w *window) add(name string, now time.Time, span time.Duration) {
+	name = name[:min(len(name), maxName)]
+	if at := w.index(name); at >= 0 {
+		name = (*w)[at].Name
+		*w = slices.Delete(*w, at, at+1)
+	} else {
+		name = strings.Clone(name)
+	}
+	*w = append(*w, sighting{name, now})
+	fresh := slices.IndexFunc(*w, func(s sighting) bool { return now.Sub(s.Time) <= span })
+	*w = slices.Delete(*w, 0, max(fresh, len(*w)-maxSightings))
+}
+
+func (w window) index(name string) int {
+	return slices.IndexFunc(w, func(s sighting) bool { return strings.EqualFold(s.Name, name) })
+}
+
+// String lists the first few names.
+func (w window) String() string {
+	const shown = 6
+	var names []string
+	for _, s := range w[:min(len(w), shown)] {
+		names = append(names, s.Name)
+	}
+	if len(w) > shown {
+		names = append(names, "…")
+	}
+	return strings.Join(names, ", ")
+}
