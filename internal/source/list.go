@@ -1,0 +1,114 @@
+package source
+
+import (
+	"cmp"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// StdinPath is the path that stands for standard input.
+const StdinPath = "-"
+
+// An Input is one stored file, or standard input.
+type Input struct {
+	// Path is as the user gave it, plus the way down from there.
+	Path string
+	Size int64 // -1 when unknown
+
+	err     error  // why it cannot be opened
+	ignored string // why it must not be opened
+}
+
+// List finds the files that paths name, searching folders recursively. The result
+// is sorted by path and holds each file once, so the order of paths never matters.
+// A path that cannot be read gives an Input whose Open says why.
+func List(paths []string) []Input {
+	l := lister{seen: map[string]bool{}}
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
+		if path == StdinPath {
+			l.inputs = append(l.inputs, Input{Path: path, Size: -1})
+		} else {
+			l.follow(path, true)
+		}
+	}
+	// Links come last, so that a file that is reached both ways goes by its real name.
+	for i := 0; i < len(l.links); i++ {
+		l.follow(l.links[i], false)
+	}
+	slices.SortFunc(l.inputs, func(a, b Input) int { return cmp.Compare(a.Path, b.Path) })
+	return l.inputs
+}
+
+type lister struct {
+	inputs []Input
+	links  []string
+	seen   map[string]bool // by absolute path, with links resolved
+}
+
+// follow adds whatever path leads to. named says that the user gave this very path.
+func (l *lister) follow(path string, named bool) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		l.addError(path, err)
+	case named && !info.IsDir() && !info.Mode().IsRegular():
+		l.inputs = append(slices.DeleteFunc(l.inputs, func(in Input) bool { return in.Path == path }), Input{Path: path, Size: -1})
+		l.seen[resolve(path)] = true
+	default:
+		l.add(path, resolve(path), info)
+	}
+}
+
+func (l *lister) add(path, resolved string, info fs.FileInfo) {
+	if l.seen[resolved] {
+		return
+	}
+	l.seen[resolved] = true
+	switch {
+	case info.IsDir():
+		l.addFolder(path, resolved)
+	case info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket|fs.ModeDevice) != 0:
+		l.inputs = append(l.inputs, Input{Path: path, ignored: "a pipe, socket or device"})
+	default:
+		l.inputs = append(l.inputs, Input{Path: path, Size: info.Size()})
+	}
+}
+
+func (l *lister) addFolder(path, resolved string) {
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		l.addError(path, err)
+	}
+	// Not filepath.Join, which would tidy what the user typed.
+	if !os.IsPathSeparator(path[len(path)-1]) {
+		path += string(filepath.Separator)
+	}
+	for _, entry := range entries {
+		child := path + entry.Name()
+		// A Windows junction is irregular.
+		if entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0 {
+			l.links = append(l.links, child)
+		} else if info, err := entry.Info(); err != nil {
+			l.addError(child, err)
+		} else {
+			l.add(child, filepath.Join(resolved, entry.Name()), info)
+		}
+	}
+}
+
+func (l *lister) addError(path string, err error) {
+	l.inputs = append(l.inputs, Input{Path: path, err: err})
+}
+
+// resolve returns the one name that all routes to a file share, as far as the system can tell.
+func resolve(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}

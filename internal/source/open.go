@@ -1,0 +1,143 @@
+package source
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"sync/atomic"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+// Options adjust how an Input is opened.
+type Options struct {
+	Hash  bool          // fill in File.SHA256
+	Stdin io.Reader     // what the path "-" reads
+	Read  *atomic.Int64 // if set, grows by the stored bytes consumed: by Input.Size in all, when that is known
+}
+
+// Content is a file with its compression removed, and in UTF-8 if it began with a byte order mark.
+type Content struct {
+	Head []byte // the first bytes, up to HeadSize
+	// Reader gives all of it, head included. A stream that is cut short or damaged
+	// ends with an error that is neither io.EOF nor io.ErrUnexpectedEOF.
+	io.Reader
+}
+
+// Open calls visit for each file that in is or holds, looking through compression
+// and archives, and returns the account of every file met, each archive before its members.
+// content can be read only until visit returns. From then on Open sets only the
+// file's SHA256, so other goroutines may go on filling in the rest.
+func (in Input) Open(opts Options, visit func(file *File, content *Content)) []*File {
+	file := &File{Path: in.Path, Ignored: in.ignored}
+	o := opener{hash: opts.Hash, visit: visit, files: []*File{file}, meter: meter{size: in.Size, progress: opts.Read}}
+	defer o.meter.finish()
+	switch {
+	case in.ignored != "":
+	case in.err != nil:
+		file.Error = describe(in.err)
+	case in.Path == StdinPath && opts.Stdin == nil:
+		file.Error = "standard input cannot be used here"
+	case in.Path == StdinPath:
+		o.readStored(file, o.meter.stored(opts.Stdin), 0)
+	default:
+		o.readPath(file, in.Size)
+	}
+	return o.files
+}
+
+// An opener reads one Input.
+type opener struct {
+	hash  bool
+	visit func(*File, *Content)
+	files []*File
+	meter meter
+}
+
+func (o *opener) readPath(file *File, size int64) {
+	stored, err := os.Open(file.Path)
+	if err != nil {
+		file.Error = describe(err)
+		return
+	}
+	defer stored.Close()
+	content := peek(o.meter.stored(stored))
+	if size < 0 || !isZip(content.Head) {
+		o.readStored(file, content, 0)
+		return
+	}
+	// A zip is read from its end, so one that is on disk is best left there.
+	o.readZip(file, o.meter.storedAt(stored), size, 0)
+	if o.hash {
+		digest := sha256.New()
+		if _, err := io.Copy(digest, io.NewSectionReader(stored, 0, size)); err == nil {
+			file.SHA256 = hex.EncodeToString(digest.Sum(nil))
+		}
+	}
+}
+
+// readStored reads a file or a member, which lies inside depth containers.
+// One that cannot be read to its end gets no hash.
+func (o *opener) readStored(file *File, stored io.Reader, depth int) {
+	if !o.hash {
+		o.unwrap(file, peek(stored), depth)
+		return
+	}
+	digest := sha256.New()
+	content := peek(io.TeeReader(stored, digest))
+	o.unwrap(file, content, depth)
+	if _, err := io.Copy(io.Discard, content); err == nil {
+		file.SHA256 = hex.EncodeToString(digest.Sum(nil))
+	}
+}
+
+// unwrap takes off one layer, or visits content when it has none left.
+func (o *opener) unwrap(file *File, content *stream, depth int) {
+	compression, zipped, tarred := compressionOf(content.Head), isZip(content.Head), isTar(content.Head)
+	switch foreign := foreignArchive(content.Head); {
+	case len(content.Head) == 0 && content.failure() != nil:
+		file.Error = describe(content.failure())
+	case compression == nil && !zipped && !tarred && foreign == "":
+		content = asUTF8(content)
+		o.visit(file, &Content{Head: content.Head, Reader: content})
+	case depth >= maxDepth:
+		file.Error = fmt.Sprintf("refused: archives and compression are nested more than %d deep", maxDepth)
+	case tarred:
+		o.readTar(file, content, depth)
+	case zipped:
+		o.readZipStream(file, content, depth)
+	case compression != nil:
+		expanded, err := compression.open(content)
+		if err != nil {
+			file.Error = describe(damaged(compression.name, err))
+			return
+		}
+		defer expanded.Close()
+		o.unwrap(file, peek(o.meter.expanded(compression.name, expanded)), depth+1)
+	default:
+		file.Error = "packed with " + foreign + ", which Lymer does not open; unpack it first"
+	}
+}
+
+func asUTF8(content *stream) *stream {
+	switch head := content.Head; {
+	case bytes.HasPrefix(head, []byte("\xef\xbb\xbf")):
+		content.Head, content.unread = head[3:], head[3:]
+	case bytes.HasPrefix(head, []byte("\xff\xfe")), bytes.HasPrefix(head, []byte("\xfe\xff")):
+		return peek(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Reader(content))
+	}
+	return content
+}
+
+// describe words err for an account, which already names the file.
+func describe(err error) string {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return "cannot be read: " + pathErr.Err.Error()
+	}
+	return err.Error()
+}
