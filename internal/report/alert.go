@@ -1,0 +1,106 @@
+package report
+
+import (
+	"strconv"
+	"time"
+
+	"lymer/internal/event"
+	"lymer/internal/secret"
+)
+
+// AppendAlert appends a as one line of JSON, with its evidence as logged. It allocates nothing.
+func AppendAlert(dst []byte, a *event.Alert) []byte {
+	dst = append(append(dst, `{"id":"`...), a.Key()...)
+	dst = appendTimeOrNull(append(dst, `","time":`...), alertTime(a))
+	dst = appendString(append(dst, `,"detector":`...), a.Rule.Detector)
+	dst = appendString(append(dst, `,"rule":`...), a.Rule.ID)
+	dst = appendString(append(dst, `,"title":`...), a.Rule.Title)
+	dst = appendString(append(dst, `,"author":`...), a.Rule.Author)
+	dst = append(append(dst, `,"level":"`...), a.Rule.Level.String()...)
+	dst = appendStrings(append(dst, `","tactics":`...), a.Rule.Tactics)
+	dst = appendStrings(append(dst, `,"techniques":`...), a.Rule.Techniques)
+	dst = appendString(append(dst, `,"host":`...), a.Host)
+	dst = appendString(append(dst, `,"account":`...), a.Account)
+	dst = append(dst, `,"details":{`...)
+	open := len(dst)
+	for name, value := range a.Details.All() {
+		if len(dst) > open {
+			dst = append(dst, ',')
+		}
+		dst = appendString(append(appendString(dst, name), ':'), value)
+	}
+	dst = appendString(append(dst, `},"file":`...), a.File)
+	dst = strconv.AppendUint(append(dst, `,"record":`...), a.Record, 10)
+	dst = appendString(append(dst, `,"channel":`...), a.Channel)
+	if a.Code != 0 {
+		dst = strconv.AppendUint(append(dst, `,"event_id":`...), uint64(a.Code), 10)
+	}
+	if a.Count > 1 {
+		dst = strconv.AppendInt(append(dst, `,"count":`...), int64(a.Count), 10)
+	}
+	if a.Discounted != "" {
+		dst = appendString(append(dst, `,"discounted":`...), a.Discounted)
+	}
+	return append(dst, '}', '\n')
+}
+
+// alertTime has a fixed width when written, so that lines sort as text.
+func alertTime(a *event.Alert) time.Time {
+	return a.Time.Truncate(time.Millisecond)
+}
+
+// AppendAlertText appends a as one line for a person to read, with secrets masked.
+func AppendAlertText(dst []byte, a *event.Alert) []byte {
+	const levelWidth = len("informational")
+	start, level := len(dst), a.Rule.Level.String()
+	dst = append(appendTime(dst, alertTime(a)), "  "...)
+	dst = append(append(dst, level...), "             "[:levelWidth-len(level)]...)
+	for _, column := range [...]string{a.Host, a.Account, a.Rule.Title} {
+		if column != "" {
+			dst = append(append(dst, "  "...), column...)
+		}
+	}
+	dst = appendDetails(append(dst, "  "...), a.Details, secret.MaskField)
+	dst = append(append(dst, "  ("...), a.File...)
+	dst = strconv.AppendUint(append(dst, " record "...), a.Record, 10)
+	return append(rewriteTail(dst, start, appendPlain), ')', '\n')
+}
+
+// AlertCSVHeader is the line that goes before those of AppendAlertCSV.
+const AlertCSVHeader = "datetime,timestamp_desc,message,level,host,account,tactics,techniques,details,count,rule,author,file,record,channel,id\n"
+
+// AppendAlertCSV appends a as one row for a spreadsheet, with secrets masked and formulas defused.
+func AppendAlertCSV(dst []byte, a *event.Alert) []byte {
+	return endRow(appendAlertCells(dst, a, "Alert", secret.MaskField))
+}
+
+func appendAlertCells(dst []byte, a *event.Alert, description string, mask func(name, value string) string) []byte {
+	dst = append(appendTime(dst, alertTime(a)), ',')
+	dst = appendCells(dst, description, a.Rule.Title, a.Rule.Level.String(), a.Host, a.Account)
+	dst = appendListCell(dst, a.Rule.Tactics)
+	dst = appendListCell(dst, a.Rule.Techniques)
+	dst = rewriteTail(appendDetails(dst, a.Details, mask), len(dst), appendCell)
+	dst = append(strconv.AppendInt(dst, int64(max(a.Count, 1)), 10), ',')
+	dst = appendCells(dst, a.Rule.ID, a.Rule.Author, a.File)
+	dst = append(strconv.AppendUint(dst, a.Record, 10), ',')
+	return appendCells(dst, a.Channel, a.Key())
+}
+
+// appendDetails joins names and values into one text, which is not yet safe to show.
+func appendDetails(dst []byte, details event.Details, mask func(name, value string) string) []byte {
+	start := len(dst)
+	for name, value := range details.All() {
+		if len(dst) > start {
+			dst = append(dst, " | "...)
+		}
+		dst = append(append(append(dst, name...), ": "...), mask(name, value)...)
+	}
+	return dst
+}
+
+// rewriteTail replaces dst[start:] by what write appends for it.
+func rewriteTail(dst []byte, start int, write func(dst []byte, text string) []byte) []byte {
+	end := len(dst)
+	dst = write(dst, event.Borrow(dst[start:end]))
+	return dst[:start+copy(dst[start:], dst[end:])]
+}

@@ -1,0 +1,84 @@
+package report
+
+import (
+	"strconv"
+
+	"lymer/internal/event"
+)
+
+// AppendEvent appends e as one line of JSON: a flat object of strings, after the
+// event's time and place. It allocates nothing.
+func AppendEvent(dst []byte, file string, e *event.Event) []byte {
+	dst = appendTimeOrNull(append(dst, `{"@timestamp":`...), e.Time)
+	dst = appendString(append(dst, `,"@file":`...), file)
+	dst = strconv.AppendUint(append(dst, `,"@record":`...), e.Record, 10)
+	for i := range e.Fields {
+		f := &e.Fields[i]
+		if f.Name.Role == event.Derived {
+			continue
+		}
+		if e.Field(f.Name.Key) == f && !isReserved(f.Name.Text) {
+			dst = appendEscaped(append(dst, ',', '"'), f.Name.Text)
+		} else {
+			var kept bool
+			if dst, kept = appendSharedName(dst, e, i); !kept {
+				continue
+			}
+		}
+		dst = append(dst, '"', ':', '"')
+		switch f.Encoding {
+		case nil:
+			dst = appendEscaped(dst, event.Borrow(f.Raw))
+		case event.UTF16:
+			dst = appendEscapedUTF16(dst, f.Raw)
+		default:
+			start := len(dst)
+			if dst = f.Encoding.Append(dst, f.Raw); !f.Encoding.Scalar {
+				dst = escapeTail(dst, start)
+			}
+		}
+		dst = append(dst, '"')
+	}
+	return append(dst, '}', '\n')
+}
+
+func isReserved(name string) bool {
+	return name != "" && name[0] == '@' && (name == "@timestamp" || name == "@file" || name == "@record")
+}
+
+// appendSharedName opens a member for a field whose name another has too, under a
+// name that is unique in the line. A shipper's copy of a field is not kept.
+func appendSharedName(dst []byte, e *event.Event, at int) (_ []byte, kept bool) {
+	name := e.Fields[at].Name
+	ahead, headersAhead := 0, 0 // of the written fields that take precedence
+	if isReserved(name.Text) {
+		ahead++
+	}
+	for i := range e.Fields {
+		other := e.Fields[i].Name
+		if other.Key == name.Key && other.Role != event.Derived && (other.Role < name.Role || other.Role == name.Role && i < at) {
+			ahead++
+			if other.Role == event.Header {
+				headersAhead++
+			}
+		}
+	}
+	if ahead > 0 && name.Role == event.Envelope {
+		return dst, false
+	}
+	dst = append(dst, ',', '"')
+	start := len(dst)
+	isFree := func() bool { return e.Field(event.KeyOf(event.Borrow(dst[start:]))) == nil }
+	if ahead > 0 && name.Role == event.Header && headersAhead == 0 {
+		if dst = append(append(dst, "System_"...), name.Text...); isFree() {
+			return escapeTail(dst, start), true
+		}
+	}
+	dst = append(dst[:start], name.Text...)
+	for end, suffix := len(dst), int64(2); ahead > 0; suffix++ {
+		if dst = strconv.AppendInt(append(dst[:end], '_'), suffix, 10); isFree() {
+			ahead--
+		}
+	}
+	return escapeTail(dst, start), true
+}

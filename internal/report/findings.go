@@ -1,0 +1,138 @@
+package report
+
+import (
+	"slices"
+
+	"lymer/internal/event"
+	"lymer/internal/secret"
+)
+
+// findings are a hunt's conclusions made fit to show: secrets listed and masked,
+// times writable, no list nil. They are read by several goroutines and never change.
+type findings struct {
+	hunt             *Hunt
+	incidents, leads []event.Incident
+	alerts           []*event.Alert
+	byKey            map[string]*event.Alert
+	incidentOf       map[*event.Alert]string
+	secrets          *secret.Keeper
+}
+
+func (h *Hunt) findings() *findings {
+	if h.prepared != nil {
+		return h.prepared
+	}
+	f := &findings{
+		hunt:       h,
+		alerts:     h.Alerts,
+		byKey:      make(map[string]*event.Alert, len(h.Alerts)),
+		incidentOf: map[*event.Alert]string{},
+		secrets:    secret.NewKeeper(),
+	}
+	// Every secret has to be known before any text is masked: it may appear bare in an earlier event.
+	for _, a := range h.Alerts {
+		f.byKey[a.Key()] = a
+		for name, value := range a.Details.All() {
+			f.secrets.Learn(name, value)
+		}
+	}
+	incidents, leads := each(h.Incidents, f.withExposures), each(h.Leads, f.withExposures)
+	f.incidents, f.leads = each(incidents, f.present), each(leads, f.present)
+	h.prepared = f
+	return f
+}
+
+// all returns the incidents and then the leads.
+func (f *findings) all() []event.Incident {
+	return slices.Concat(f.incidents, f.leads)
+}
+
+func (f *findings) alertsOf(step event.Step) []*event.Alert {
+	var alerts []*event.Alert
+	for _, key := range step.Alerts {
+		if a := f.byKey[key]; a != nil {
+			alerts = append(alerts, a)
+		}
+	}
+	return alerts
+}
+
+func (f *findings) mask(text string) string {
+	return f.maskField("", text)
+}
+
+func (f *findings) maskField(name, value string) string {
+	if f.hunt.ShowSecrets {
+		return value
+	}
+	return f.secrets.Mask(name, value)
+}
+
+// withExposures lists the secrets in an incident's evidence: the first sighting of each kind and owner on each host.
+func (f *findings) withExposures(incident event.Incident) event.Incident {
+	var seen []event.Exposure
+	note := func(name, text string, where event.Exposure) {
+		for _, found := range f.secrets.Learn(name, text) {
+			where.Kind, where.Owner = found.Kind.String(), found.Owner
+			seen = append(seen, where)
+		}
+	}
+	for _, step := range incident.Steps {
+		for _, a := range f.alertsOf(step) {
+			if f.incidentOf[a] == "" {
+				f.incidentOf[a] = incident.ID
+			}
+			for name, value := range a.Details.All() {
+				note(name, value, event.Exposure{Host: step.Host, Time: a.Time, File: a.File, Record: a.Record})
+			}
+		}
+		for _, q := range step.Quotes {
+			note("", q.Text, event.Exposure{Host: step.Host, Time: q.Time, File: q.File, Record: q.Record})
+		}
+	}
+	slices.SortStableFunc(seen, func(a, b event.Exposure) int { return a.Time.Compare(b.Time) })
+	listed := map[event.Exposure]bool{}
+	incident.Exposed = slices.DeleteFunc(seen, func(e event.Exposure) bool {
+		key := event.Exposure{Kind: e.Kind, Owner: e.Owner, Host: e.Host}
+		repeat := listed[key]
+		listed[key] = true
+		return repeat
+	})
+	return incident
+}
+
+// present returns a copy that shares nothing that it changes.
+func (f *findings) present(in event.Incident) event.Incident {
+	in.Title, in.Summary = f.mask(in.Title), f.mask(in.Summary)
+	in.Start, in.End = writable(in.Start), writable(in.End)
+	for _, list := range []*[]string{&in.Hosts, &in.Targets, &in.Accounts, &in.Addresses, &in.Tactics, &in.Techniques} {
+		*list = orEmpty(*list)
+	}
+	in.Reasons, in.Unknowns = each(in.Reasons, f.mask), each(in.Unknowns, f.mask)
+	in.Steps = each(in.Steps, func(s event.Step) event.Step {
+		s.Time, s.Text = writable(s.Time), f.mask(s.Text)
+		s.Techniques, s.Alerts = orEmpty(s.Techniques), orEmpty(s.Alerts)
+		s.Quotes = each(s.Quotes, func(q event.Quote) event.Quote {
+			q.Time, q.Text = writable(q.Time), f.mask(q.Text)
+			return q
+		})
+		return s
+	})
+	in.Graph.Nodes = each(in.Graph.Nodes, func(node event.Entity) event.Entity {
+		node.Label = f.mask(node.Label)
+		return node
+	})
+	in.Graph.Edges = each(in.Graph.Edges, func(edge event.Edge) event.Edge {
+		edge.Time, edge.Label = writable(edge.Time), f.mask(edge.Label)
+		return edge
+	})
+	in.Indicators = each(in.Indicators, func(found event.Indicator) event.Indicator {
+		found.Value, found.Context = f.mask(found.Value), f.mask(found.Context)
+		return found
+	})
+	in.Exposed = each(in.Exposed, func(e event.Exposure) event.Exposure {
+		e.Time = writable(e.Time)
+		return e
+	})
+	return in
+}

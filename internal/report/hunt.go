@@ -1,0 +1,76 @@
+// Package report holds everything that a hunt writes and shows: the five result
+// files, the summary on the terminal, and the lines that scan and events print.
+//
+// Intruders write the logs, so each output has one function through which all
+// of their text passes: appendString for JSON, appendCell for CSV and Plain for
+// a terminal.
+package report
+
+import (
+	"time"
+
+	"lymer/internal/event"
+	"lymer/internal/source"
+)
+
+// A Hunt is everything that one run read and concluded. Write and Print share
+// their preparation, so it must not change once either has been called.
+type Hunt struct {
+	Version     string
+	Options     map[string]any // as the user gave them
+	ShowSecrets bool
+
+	Rules   RuleSummary
+	Events  int64
+	Files   []*source.File
+	Sources []Source
+
+	Incidents, Leads []event.Incident
+	Alerts           []*event.Alert // in time order
+	Notes            []string       // assumptions made, and what was set aside
+
+	prepared *findings
+}
+
+// A RuleSummary says which rules a hunt used, and which it could not.
+type RuleSummary struct {
+	Sets     []RuleSet `json:"sets"`
+	Loaded   int       `json:"loaded"`
+	Problems []string  `json:"problems"` // file:line: cause
+	Waiting  []string  `json:"waiting"`  // a sentence for each rule that waits for a placeholder
+	NoData   []Unused  `json:"no_data"`
+}
+
+// A RuleSet is one place that rules came from.
+type RuleSet struct {
+	Path   string `json:"path"` // or "built-in"
+	Rules  int    `json:"rules"`
+	SHA256 string `json:"sha256"`
+}
+
+// Unused lists the rules of a logsource of which no event was seen.
+type Unused struct {
+	Logsource string   `json:"logsource"`
+	Known     bool     `json:"known"` // false when no reader yields it
+	Rules     []string `json:"rules"` // titles
+}
+
+// A Source is what was seen of one channel of one host.
+type Source struct {
+	Host    string    `json:"host"`
+	Channel string    `json:"channel"`
+	Events  int64     `json:"events"`
+	First   time.Time `json:"first,omitzero"`
+	Last    time.Time `json:"last,omitzero"`
+}
+
+// unread returns the files of which some or all could not be read.
+func (h *Hunt) unread() []*source.File {
+	var files []*source.File
+	for _, f := range h.Files {
+		if f.Error != "" || f.Skipped > 0 {
+			files = append(files, f)
+		}
+	}
+	return files
+}

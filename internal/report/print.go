@@ -1,0 +1,253 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"lymer/internal/event"
+)
+
+// How much goes into a screenful.
+const (
+	stepsShown     = 10
+	incidentsShown = 6
+	leadsShown     = 4
+	namesShown     = 6
+	problemsShown  = 5
+)
+
+var indent = span{text: "  "}
+
+// Print sums up a hunt whose results are in dir, in about a screenful.
+func Print(w io.Writer, h *Hunt, dir string, style Style) {
+	f, s := h.findings(), newScreen(style)
+	s.wrap(3, span{faint, whatWasRead(h)})
+	s.newline()
+	s.wrap(3, verdict(h))
+	if len(f.incidents) > 0 {
+		s.newline()
+		s.story(f.incidents[0])
+		s.headlines("Other incidents", f.incidents[1:], incidentsShown)
+	}
+	s.headlines("Leads, worth a look when there is time", f.leads, leadsShown)
+	if len(f.incidents) == 0 {
+		s.coverage(h)
+	}
+	s.problems(f)
+	s.newline()
+	s.put(span{text: "Full report: "})
+	s.put(span{bold, filepath.Join(dir, pageName)})
+	s.newline()
+	io.WriteString(w, s.String())
+}
+
+func whatWasRead(h *Hunt) string {
+	hosts, logs := map[string]bool{}, 0
+	var first, last time.Time
+	for _, seen := range h.Sources {
+		if seen.Host != "" {
+			hosts[strings.ToLower(seen.Host)] = true
+		}
+		if !seen.First.IsZero() && (first.IsZero() || seen.First.Before(first)) {
+			first = seen.First
+		}
+		if seen.Last.After(last) {
+			last = seen.Last
+		}
+	}
+	for _, file := range h.Files {
+		if file.Ignored == "" {
+			logs++
+		}
+	}
+	text := fmt.Sprintf("Read %s in %s", count(h.Events, "event"), count(logs, "file"))
+	if len(hosts) > 0 {
+		text += " from " + count(len(hosts), "host")
+	}
+	if !first.IsZero() {
+		text += ", " + period(first, last)
+	}
+	return fmt.Sprintf("%s. %s raised %s.", text, count(h.Rules.Loaded, "rule"), count(len(h.Alerts), "alert"))
+}
+
+func verdict(h *Hunt) span {
+	found := "no incident"
+	if len(h.Incidents) > 0 {
+		found = count(len(h.Incidents), "incident")
+	}
+	if len(h.Leads) > 0 {
+		found += " and " + count(len(h.Leads), "lead")
+	}
+	var gaps []string
+	if unread := len(h.unread()); unread > 0 {
+		gaps = append(gaps, count(unread, "file")+" could not be read in full")
+	}
+	if broken := len(h.Rules.Problems); broken > 0 {
+		gaps = append(gaps, count(broken, "rule")+" could not be loaded")
+	}
+	switch {
+	case h.Events == 0:
+		return span{warning, "No event was read, so nothing can be said about these logs."}
+	case len(gaps) > 0:
+		return span{warning, fmt.Sprintf("Found %s, but the hunt is incomplete: %s.", found, strings.Join(gaps, " and "))}
+	}
+	return span{bold, "Found " + found + "."}
+}
+
+func badge(incident event.Incident) span {
+	severity := strings.ToUpper(incident.Severity.String())
+	return span{severityInks[incident.Severity], fmt.Sprintf("%-8s %.2f  ", severity, incident.Score)}
+}
+
+func (s *screen) story(incident event.Incident) {
+	s.wrap(2, span{bold, incident.Title}, badge(incident))
+	if incident.Summary != "" {
+		s.wrap(5, span{text: incident.Summary}, indent)
+	}
+	s.newline()
+	exposed := slices.Compact(slices.Sorted(slices.Values(each(incident.Exposed, func(e event.Exposure) string {
+		if e.Owner == "" {
+			return e.Kind
+		}
+		return e.Kind + " of " + e.Owner
+	}))))
+	for _, fact := range []struct {
+		name   string
+		values []string
+	}{
+		{"When", []string{period(incident.Start, incident.End)}},
+		{"Compromised", incident.Hosts},
+		{"Touched", incident.Targets},
+		{"Accounts", incident.Accounts},
+		{"Addresses", incident.Addresses},
+		{"Exposed", exposed},
+	} {
+		if len(fact.values) > 0 {
+			s.wrap(2, span{text: listed(fact.values, namesShown)}, indent, span{faint, column(fact.name, len("Compromised"))})
+		}
+	}
+	s.newline()
+	s.steps(incident)
+}
+
+func (s *screen) steps(incident event.Incident) {
+	layout := time.TimeOnly
+	if incident.Start.Format(time.DateOnly) != incident.End.Format(time.DateOnly) {
+		layout = "Jan _2 15:04"
+	}
+	shown := keySteps(incident.Steps, stepsShown)
+	for _, step := range shown {
+		s.wrap(2, span{text: step.Text}, indent, span{faint, step.Time.Format(layout) + "  "})
+	}
+	if len(shown) < len(incident.Steps) {
+		s.wrap(1, span{faint, fmt.Sprintf("These are %d of %d steps.", len(shown), len(incident.Steps))}, indent)
+	}
+}
+
+// keySteps keeps the story's outline: first its ends and the first step on each
+// host, then the first of each tactic, then those with alerts.
+func keySteps(steps []event.Step, limit int) []event.Step {
+	hosts, tactics := map[string]bool{}, map[string]bool{"": true}
+	rank, order := make([]int, len(steps)), make([]int, len(steps))
+	for i, step := range steps {
+		switch order[i] = i; {
+		case !hosts[step.Host] || i == len(steps)-1:
+			rank[i] = 0
+		case !tactics[step.Tactic]:
+			rank[i] = 1
+		case len(step.Alerts) > 0:
+			rank[i] = 2
+		default:
+			rank[i] = 3
+		}
+		hosts[step.Host], tactics[step.Tactic] = true, true
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return rank[a] - rank[b] })
+	order = order[:min(limit, len(order))]
+	slices.Sort(order)
+	return each(order, func(i int) event.Step { return steps[i] })
+}
+
+func (s *screen) heading(title span) {
+	s.newline()
+	s.wrap(2, title)
+}
+
+func (s *screen) more(total, shown int) {
+	if total > shown {
+		s.wrap(1, span{faint, fmt.Sprintf("and %d more", total-shown)}, indent)
+	}
+}
+
+func (s *screen) headlines(title string, incidents []event.Incident, limit int) {
+	if len(incidents) == 0 {
+		return
+	}
+	s.heading(span{bold, title})
+	for _, incident := range incidents[:min(limit, len(incidents))] {
+		s.wrap(1, span{text: incident.Title}, indent, badge(incident))
+	}
+	s.more(len(incidents), limit)
+}
+
+// coverage tells the reader how much an empty result is worth.
+func (s *screen) coverage(h *Hunt) {
+	channels, idle := map[string]int64{}, map[string]int64{}
+	for _, seen := range h.Sources {
+		channels[cmp.Or(seen.Channel, "(no channel)")] += seen.Events
+	}
+	for _, unused := range h.Rules.NoData {
+		name := unused.Logsource
+		if !unused.Known {
+			name += " (Lymer reads no such log)"
+		}
+		idle[name] += int64(len(unused.Rules))
+	}
+	s.tally("What the logs hold", channels, "event")
+	s.tally("Rules that had no data, so could find nothing", idle, "rule")
+}
+
+// tally lists the largest counts.
+func (s *screen) tally(title string, counts map[string]int64, noun string) {
+	if len(counts) == 0 {
+		return
+	}
+	s.heading(span{bold, title})
+	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b))
+	})
+	widest := len(count(counts[names[0]], noun))
+	for _, name := range names[:min(namesShown, len(names))] {
+		s.wrap(1, span{text: name}, indent, span{faint, column(count(counts[name], noun), widest)})
+	}
+	s.more(len(names), namesShown)
+}
+
+func (s *screen) problems(f *findings) {
+	var unread []string
+	for _, file := range f.hunt.unread() {
+		unread = append(unread, file.Path+": "+cmp.Or(f.mask(file.Error), count(file.Skipped, "record")+" skipped"))
+	}
+	s.list(span{warning, "Could not be read in full"}, unread)
+	s.list(span{warning, "Rules that could not be loaded"}, f.hunt.Rules.Problems)
+	if len(f.incidents) == 0 {
+		s.list(span{bold, "Notes"}, each(slices.Concat(f.hunt.Notes, f.hunt.Rules.Waiting), f.mask))
+	}
+}
+
+func (s *screen) list(title span, lines []string) {
+	if len(lines) == 0 {
+		return
+	}
+	s.heading(title)
+	for _, line := range lines[:min(problemsShown, len(lines))] {
+		s.wrap(4, span{text: line}, span{text: "  - "})
+	}
+	s.more(len(lines), problemsShown)
+}

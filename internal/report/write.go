@@ -1,0 +1,117 @@
+package report
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+)
+
+const pageName = "report.html"
+
+// An output is one of the files of a hunt. Its write function may leave errors in the writer.
+type output struct {
+	name  string
+	write func(*bufio.Writer, *findings) error
+}
+
+var outputs = []output{
+	{"alerts.jsonl", writeAlerts},
+	{"timeline.csv", writeTimeline},
+	{"iocs.csv", writeIndicators},
+	{"incidents.json", writeIncidents},
+}
+
+// Prepare refuses a folder that holds earlier results, so that no hunt runs in vain. It creates nothing.
+func Prepare(dir string) error {
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return fmt.Errorf("cannot write results to %s: it is a file, not a folder", dir)
+	}
+	for _, out := range outputs {
+		if _, err := os.Lstat(filepath.Join(dir, out.name)); err == nil {
+			return fmt.Errorf("%s already holds results (%s): give --out another folder, or remove them", dir, out.name)
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("cannot write results to %s: %w", dir, err)
+		}
+	}
+	return nil
+}
+
+// Write puts the results of h in dir, readable by this user alone. It replaces
+// no file, and when it fails it leaves none of its own behind.
+func Write(dir string, h *Hunt) error {
+	if err := Prepare(dir); err != nil {
+		return err
+	}
+	if err := writeAll(dir, h.findings()); err != nil {
+		return fmt.Errorf("cannot write results to %s: %w", dir, err)
+	}
+	return nil
+}
+
+func writeAll(dir string, f *findings) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	drafts, err := os.MkdirTemp(dir, ".writing-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(drafts)
+
+	failures := make([]error, len(outputs))
+	var writers sync.WaitGroup
+	for i, out := range outputs {
+		writers.Go(func() { failures[i] = out.draft(drafts, f) })
+	}
+	writers.Wait()
+	if err := errors.Join(failures...); err != nil {
+		return err
+	}
+	for i, out := range outputs {
+		if err := publish(filepath.Join(drafts, out.name), filepath.Join(dir, out.name)); err != nil {
+			for _, published := range outputs[:i] {
+				os.Remove(filepath.Join(dir, published.name))
+			}
+			return err
+		}
+	}
+	return nil
+}
+
+func (out output) draft(dir string, f *findings) error {
+	file, err := createPrivate(filepath.Join(dir, out.name))
+	if err != nil {
+		return err
+	}
+	w := bufio.NewWriterSize(file, 128<<10)
+	return errors.Join(out.write(w, f), w.Flush(), file.Close())
+}
+
+// publish claims the name before it renames, since a rename alone would replace
+// a file that appeared meanwhile, and the FAT of a responder's USB drive has no hard links.
+func publish(draft, path string) error {
+	claim, err := createPrivate(path)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(claim.Close(), os.Rename(draft, path)); err != nil {
+		os.Remove(path)
+		return err
+	}
+	return nil
+}
+
+func createPrivate(path string) (*os.File, error) {
+	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+}
+
+func writeAlerts(w *bufio.Writer, f *findings) error {
+	for _, a := range f.alerts {
+		w.Write(AppendAlert(w.AvailableBuffer(), a))
+	}
+	return nil
+}
