@@ -1,0 +1,340 @@
+title: Process memory dumped with comsvcs.dll
+id: 8869d65f-e789-422c-85fe-5115e7a974b1
+description: >-
+  The MiniDump export of comsvcs.dll writes out a process's memory with no tool to bring along. Its usual target is
+  LSASS, which holds the credentials of everyone logged on.
+author: Lymer
+tags: [attack.credential-access, attack.t1003.001]
+logsource: {product: windows, category: process_creation}
+detection:
+  library:
+    CommandLine|contains: 'comsvcs'
+  export:
+    CommandLine|contains: ['MiniDump', '#24', '#+24', '#0', '#-']
+  condition: library and export
+level: high
+cases:
+  match:
+    - Image: 'C:\Windows\System32\rundll32.exe'
+      CommandLine: 'rundll32.exe C:\Windows\System32\comsvcs.dll, MiniDump 712 C:\Temp\a.bin full'
+    - Channel: 'Security'
+      EventID: 4688
+      NewProcessName: 'C:\Windows\System32\rundll32.exe'
+      CommandLine: 'rundll32 comsvcs.dll #24 712 a.bin full'
+  ignore:
+    - {Image: 'C:\Windows\System32\regsvr32.exe', CommandLine: 'regsvr32.exe /s C:\Windows\System32\comsvcs.dll'}
+---
+title: LSASS named to a memory dumping program
+id: d670928f-b0a0-43d4-ae9b-672a61a799d4
+description: A command line asks for a dump of LSASS, from which passwords, hashes and tickets can be read elsewhere.
+author: Lymer
+tags: [attack.credential-access, attack.t1003.001]
+logsource: {product: windows, category: process_creation}
+detection:
+  target:
+    CommandLine|contains: 'lsass'
+  dumper:
+    - Image|endswith: ['\procdump.exe', '\procdump64.exe', '\createdump.exe']
+    - OriginalFileName: ['procdump', 'createdump.exe']
+  wording:
+    - CommandLine|contains|windash: [' -ma ', ' -mm ', ' -mp ']
+    - CommandLine|contains: ['minidump', '.dmp', '.dump']
+  condition: target and (dumper or wording)
+level: high
+cases:
+  match:
+    - {Image: 'C:\Tools\p.exe', CommandLine: 'C:\Tools\p.exe -accepteula -ma lsass.exe out.bin'}
+  ignore:
+    - {Image: 'C:\Tools\procdump.exe', CommandLine: 'C:\Tools\procdump.exe -ma w3wp.exe site.dmp'}
+---
+title: Process memory dumped with a signed diagnostic tool
+id: 4a0a1ef1-32d6-4bfa-97c2-8ac9122b0b0e
+description: >-
+  A Microsoft diagnostic tool wrote a full dump of a process chosen by number. This takes LSASS's memory without
+  naming it.
+author: Lymer
+tags: [attack.credential-access, attack.t1003.001]
+logsource: {product: windows, category: process_creation}
+detection:
+  procdump:
+    OriginalFileName: 'procdump'
+    CommandLine|re|i: '[-/]m[amp] +([-/]\w+ +)*\d+'
+  leak:
+    Image|endswith: '\rdrleakdiag.exe'
+    CommandLine|contains: 'memdmp'
+  sql:
+    Image|endswith: '\sqldumper.exe'
+    CommandLine|contains: [' 0x0110', ' 0x01100']
+  trace:
+    Image|endswith: '\tttracer.exe'
+    CommandLine|contains|windash: [' -dumpFull', ' -attach']
+  dotnet:
+    OriginalFileName: ['FX_VER_INTERNALNAME_STR', 'createdump.exe']
+    CommandLine|contains: [' -u ', ' --full']
+  condition: procdump or leak or sql or trace or dotnet
+falsepositives:
+  - Developers and support staff collecting a dump of a hung program.
+level: medium
+cases:
+  match:
+    - Image: 'C:\Windows\System32\rdrleakdiag.exe'
+      CommandLine: 'rdrleakdiag.exe /p 712 /o C:\Temp /fullmemdmp /wait 1'
+    - {Image: 'C:\Tools\pd.exe', CommandLine: 'C:\Tools\pd.exe -ma 712 a.bin', OriginalFileName: 'procdump'}
+  ignore:
+    - {Image: 'C:\Windows\System32\rdrleakdiag.exe', CommandLine: 'rdrleakdiag.exe /p 712 /enable'}
+---
+title: LSASS memory read by code with no file behind it
+id: 91f79f65-7a37-4623-b518-e0f6c3d76c77
+description: >-
+  LSASS was opened for reading from memory that belongs to no module, as injected or reflectively loaded credential
+  stealers do.
+author: Lymer
+tags: [attack.credential-access, attack.t1003.001]
+logsource: {product: windows, category: process_access}
+detection:
+  selection:
+    TargetImage|endswith: '\lsass.exe'
+    GrantedAccess|endswith: [10, 18, '1a', 30, 38, '3a', 50, '7a', 'ff']
+    CallTrace|contains: 'UNKNOWN('
+  filter_installed:
+    SourceImage|startswith:
+      - 'C:\Program Files\'
+      - 'C:\Program Files (x86)\'
+      - 'C:\ProgramData\Microsoft\Windows Defender\Platform\'
+      - 'C:\Program Files\Windows Defender\'
+  condition: selection and not filter_installed
+level: high
+cases:
+  match:
+    - SourceImage: 'C:\Windows\System32\notepad.exe'
+      TargetImage: 'C:\Windows\System32\lsass.exe'
+      GrantedAccess: '0x1010'
+      CallTrace: 'C:\Windows\SYSTEM32\ntdll.dll+9c534|UNKNOWN(000001F2A0C31B20)'
+  ignore:
+    - SourceImage: 'C:\Windows\System32\notepad.exe'
+      TargetImage: 'C:\Windows\System32\lsass.exe'
+      GrantedAccess: '0x1000'
+      CallTrace: 'UNKNOWN(000001F2A0C31B20)'
+---
+title: LSASS memory dumped through the debugging library
+id: 8a7da7cf-b507-426a-a428-b9ca7eb6157a
+description: LSASS was opened from dbghelp.dll or dbgcore.dll, the libraries that write minidumps.
+author: Lymer
+tags: [attack.credential-access, attack.t1003.001]
+logsource: {product: windows, category: process_access}
+detection:
+  selection:
+    TargetImage|endswith: '\lsass.exe'
+    CallTrace|contains: ['\dbghelp.dll', '\dbgcore.dll', '\comsvcs.dll']
+  filter_crash:
+    SourceImage: 'C:\Windows\System32\WerFault.exe'
+  condition: selection and not filter_crash
+level: high
+cases:
+  match:
+    - SourceImage: 'C:\Windows\System32\Taskmgr.exe'
+      TargetImage: 'C:\Windows\System32\lsass.exe'
+      CallTrace: 'C:\Windows\SYSTEM32\dbgcore.DLL+9447'
+  ignore:
+    - SourceImage: 'C:\Windows\System32\Taskmgr.exe'
+      TargetImage: 'C:\Windows\System32\lsass.exe'
+      CallTrace: 'C:\Windows\System32\KERNELBASE.dll+2730e'
+---
+title: LSASS memory opened by an unusual program
+id: 687c6fda-d35b-499f-a85b-c8181741fd3f
+description: >-
+  A script host, or a program outside the Windows and Program Files folders, got the right to read LSASS's memory or
+  copy its handles.
+author: Lymer
+tags: [attack.credential-access, attack.t1003.001]
+logsource: {product: windows, category: process_access}
+detection:
+  access:
+    TargetImage|endswith: '\lsass.exe'
+    GrantedAccess|endswith: [10, 18, '1a', 30, 38, '3a', 40, 50, '7a', 'ff']
+  script:
+    SourceImage|endswith:
+      - '\cmd.exe'
+      - '\powershell.exe'
+      - '\pwsh.exe'
+      - '\wscript.exe'
+      - '\cscript.exe'
+      - '\mshta.exe'
+      - '\rundll32.exe'
+      - '\regsvr32.exe'
+      - '\msbuild.exe'
+      - '\installutil.exe'
+      - '\Windows\Temp\\*'
+  installed:
+    SourceImage|startswith:
+      - 'C:\Windows\\*\'
+      - 'C:\Program Files\'
+      - 'C:\Program Files (x86)\'
+      - 'C:\ProgramData\Microsoft\Windows Defender\Platform\'
+      - 'C:\Program Files\Windows Defender\'
+      - 'C:\Windows\Sysmon.exe'
+      - 'C:\Windows\Sysmon64.exe'
+      - 'C:\Windows\explorer.exe'
+  condition: access and (script or not installed)
+falsepositives:
+  - Installers and process viewers that open every process.
+level: medium
+cases:
+  match:
+    - {SourceImage: 'C:\Users\ana\Desktop\m.exe', TargetImage: 'C:\Windows\System32\lsass.exe', GrantedAccess: '0x1010'}
+  ignore:
+    - SourceImage: 'C:\Windows\System32\wbem\WmiPrvSE.exe'
+      TargetImage: 'C:\Windows\System32\lsass.exe'
+      GrantedAccess: '0x1410'
+---
+title: Audited read of LSASS memory by an unusual program
+id: 82319b94-46a9-41d1-99a1-f3ec2801c1ce
+description: >-
+  Object auditing recorded a script host or a program outside the installed folders asking to read LSASS's memory.
+author: Lymer
+tags: [attack.credential-access, attack.t1003.001]
+logsource: {product: windows, service: security}
+detection:
+  access:
+    EventID: [4656, 4663]
+    ObjectType: 'Process'
+    ObjectName|endswith: '\lsass.exe'
+    AccessMask|endswith: [10, 18, '1a', 30, 38, '3a', 50, '7a', 'ff']
+  script:
+    ProcessName|endswith:
+      - '\cmd.exe'
+      - '\powershell.exe'
+      - '\pwsh.exe'
+      - '\wscript.exe'
+      - '\cscript.exe'
+      - '\mshta.exe'
+      - '\rundll32.exe'
+      - '\regsvr32.exe'
+      - '\Windows\Temp\\*'
+  installed:
+    ProcessName|startswith:
+      - 'C:\Windows\\*\'
+      - 'C:\Program Files\'
+      - 'C:\Program Files (x86)\'
+      - 'C:\ProgramData\Microsoft\Windows Defender\Platform\'
+      - 'C:\Program Files\Windows Defender\'
+      - 'C:\Windows\Sysmon.exe'
+      - 'C:\Windows\Sysmon64.exe'
+      - 'C:\Windows\explorer.exe'
+  condition: access and (script or not installed)
+falsepositives:
+  - Installers and process viewers that open every process.
+level: medium
+cases:
+  match:
+    - EventID: 4656
+      ObjectType: 'Process'
+      ObjectName: '\Device\HarddiskVolume2\Windows\System32\lsass.exe'
+      AccessMask: '0x1010'
+      ProcessName: 'C:\Temp\m.exe'
+  ignore:
+    - EventID: 4656
+      ObjectType: 'Process'
+      ObjectName: '\Device\HarddiskVolume2\Windows\System32\lsass.exe'
+      AccessMask: '0x10'
+      ProcessName: 'C:\Windows\System32\wbem\WmiPrvSE.exe'
+---
+title: LSASS dump file written
+id: ca4273f3-a6d2-40de-b889-5770b8915637
+description: A file named as a dump of LSASS was created. It holds the credentials of everyone logged on.
+author: Lymer
+tags: [attack.credential-access, attack.t1003.001]
+logsource: {product: windows, category: file_event}
+detection:
+  selection:
+    TargetFilename|endswith: ['\lsass*.dmp', '\lsass*.dump', '\lsass*.zip', '\lsass*.bin', '\lsass*.rar']
+  condition: selection
+level: high
+cases:
+  match:
+    - {TargetFilename: 'C:\Users\ana\AppData\Local\Temp\lsass.DMP'}
+  ignore:
+    - {TargetFilename: 'C:\Users\ana\AppData\Local\CrashDumps\editor.exe.4120.dmp'}
+---
+title: Thread started inside LSASS by another program
+id: 9bc8b9a8-403a-4730-9365-b3873dcb176a
+description: Code was made to run inside LSASS, where it can read or alter every credential on the host.
+author: Lymer
+tags: [attack.credential-access, attack.t1003.001, attack.t1055]
+logsource: {product: windows, category: create_remote_thread}
+detection:
+  selection:
+    TargetImage|endswith: '\lsass.exe'
+  filter_windows:
+    - SourceImage: ['C:\Windows\System32\csrss.exe', 'C:\Windows\System32\wininit.exe']
+    - SourceImage|startswith:
+        - 'C:\ProgramData\Microsoft\Windows Defender\Platform\'
+        - 'C:\Program Files\Windows Defender\'
+  condition: selection and not filter_windows
+falsepositives:
+  - Security products that hook LSASS.
+level: high
+cases:
+  match:
+    - {SourceImage: 'C:\Temp\m.exe', TargetImage: 'C:\Windows\System32\lsass.exe'}
+  ignore:
+    - {SourceImage: 'C:\Windows\System32\csrss.exe', TargetImage: 'C:\Windows\System32\lsass.exe'}
+---
+title: LSASS set to be dumped when it exits
+id: ca5aaaec-3448-44b8-8871-4c884c5f81d5
+description: >-
+  Silent process exit monitoring was set up for LSASS, which makes Windows Error Reporting write its memory to disk on
+  request.
+author: Lymer
+tags: [attack.credential-access, attack.t1003.001]
+logsource: {product: windows, category: registry_event}
+detection:
+  selection:
+    TargetObject|contains: ['\SilentProcessExit\lsass.exe', '\LocalDumps\lsass.exe']
+  condition: selection
+level: high
+cases:
+  match:
+    - {TargetObject: 'HKLM\SOFTWARE\Microsoft\Windows NT\CurrentVersion\SilentProcessExit\lsass.exe\DumpType'}
+  ignore:
+    - {TargetObject: 'HKLM\SOFTWARE\Microsoft\Windows\Windows Error Reporting\LocalDumps\editor.exe\DumpType'}
+---
+title: PowerShell script dumps process memory
+id: a5e5d1b2-2062-49d1-8d95-86a077f5a697
+description: >-
+  A script calls the minidump routine or pipes LSASS to a dumper, which is how credentials are taken with no file
+  dropped.
+author: Lymer
+tags: [attack.credential-access, attack.t1003.001]
+logsource: {product: windows, category: ps_script}
+detection:
+  selection:
+    - ScriptBlockText|contains|all: ['MiniDumpWriteDump', 'NonPublic']
+    - ScriptBlockText|contains|all: ['lsass', 'MiniDump']
+  condition: selection
+level: high
+cases:
+  match:
+    - {ScriptBlockText: 'Get-Process lsass | Out-Minidump'}
+  ignore:
+    - {ScriptBlockText: 'Get-Process lsass | Select-Object CPU'}
+---
+title: WDigest told to keep passwords in clear text
+id: c839bdae-b173-414e-ad7d-8e0ef1cc68f2
+description: With UseLogonCredential set, LSASS keeps each user's password readable in memory from their next logon.
+author: Lymer
+tags: [attack.credential-access, attack.t1003.001, attack.t1112]
+logsource: {product: windows, category: registry_set}
+detection:
+  selection:
+    TargetObject|endswith: '\WDigest\UseLogonCredential'
+    Details: 'DWORD (0x00000001)'
+  condition: selection
+level: high
+cases:
+  match:
+    - TargetObject: 'HKLM\System\CurrentControlSet\Control\SecurityProviders\WDigest\UseLogonCredential'
+      Details: 'DWORD (0x00000001)'
+  ignore:
+    - TargetObject: 'HKLM\System\CurrentControlSet\Control\SecurityProviders\WDigest\UseLogonCredential'
+      Details: 'DWORD (0x00000000)'

@@ -1,0 +1,259 @@
+title: Files searched for passwords
+id: fac4b137-6493-4086-8eb6-3b01877dead6
+description: >-
+  A recursive search for the word password, or for files that hold one, is a hunt for credentials left on disk.
+author: Lymer
+tags: [attack.credential-access, attack.t1552.001]
+logsource: {product: windows, category: process_creation}
+detection:
+  search:
+    - Image|endswith: ['\findstr.exe', '\find.exe']
+    - CommandLine|contains: ['Select-String', 'findstr ']
+  word:
+    CommandLine|contains: ['passw', 'pwd=', 'credential']
+  scope:
+    - CommandLine|contains|windash: [' -s ', ' -si ', ' -is ', ' -spin ', ' -Recurse', ' -R ']
+    - CommandLine|contains: '\*.'
+  condition: search and word and scope
+falsepositives:
+  - Audits for passwords in scripts.
+level: medium
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\findstr.exe', CommandLine: 'findstr /si password *.xml *.ini'}
+  ignore:
+    - {Image: 'C:\Windows\System32\findstr.exe', CommandLine: 'findstr /i error setup.log'}
+---
+title: Group Policy passwords searched for
+id: f93c2cfe-a940-41ff-951e-b4b2cb50e260
+description: >-
+  Old Group Policy preferences keep passwords under a published key, in files that every domain user can read.
+author: Lymer
+tags: [attack.credential-access, attack.t1552.006]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    CommandLine|contains: ['cpassword', 'Get-GPPPassword']
+  condition: selection
+level: high
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\findstr.exe', CommandLine: 'findstr /S cpassword \\corp.example\sysvol\*.xml'}
+  ignore:
+    - {Image: 'C:\Windows\System32\findstr.exe', CommandLine: 'findstr /S Drive \\corp.example\sysvol\*.xml'}
+---
+title: Registry searched for passwords
+id: 97bf4b5f-aea1-44bf-888d-ab4cb4cf13fa
+description: The command reads registry keys where automatic logon and remote access programs keep passwords.
+author: Lymer
+tags: [attack.credential-access, attack.t1552.002]
+logsource: {product: windows, category: process_creation}
+detection:
+  program:
+    - Image|endswith: '\reg.exe'
+    - OriginalFileName: 'reg.exe'
+  verb:
+    CommandLine|contains: ' query '
+  secret:
+    CommandLine|contains: ['passw', '\PuTTY\Sessions', '\WinSCP 2\Sessions', '\WinVNC', '\TightVNC']
+  condition: program and verb and secret
+level: medium
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\reg.exe', CommandLine: 'reg query HKLM /f password /t REG_SZ /s'}
+  ignore:
+    - {Image: 'C:\Windows\System32\reg.exe', CommandLine: 'reg query HKLM\SOFTWARE\Example /v Version'}
+---
+title: Key or credential files sought or read
+id: cee76677-75a3-45eb-9d5c-44a252879099
+description: >-
+  A shell lists, reads or copies files that hold private keys, cloud credentials, setup passwords or typed commands.
+author: Lymer
+tags: [attack.credential-access, attack.t1552.001, attack.t1552.004]
+logsource: {product: windows, category: process_creation}
+detection:
+  verb:
+    CommandLine|contains:
+      - 'dir '
+      - 'type '
+      - 'copy '
+      - 'findstr'
+      - 'Get-Content'
+      - 'Get-ChildItem'
+      - 'Copy-Item'
+      - 'cat '
+      - 'gci '
+      - 'ls '
+  file:
+    CommandLine|contains:
+      - 'unattend.xml'
+      - 'sysprep.inf'
+      - '\.aws\credentials'
+      - '\id_rsa'
+      - '\*.pfx'
+      - '\*.ppk'
+      - '\*.pem'
+      - '\*.kdbx'
+      - '\*.key'
+      - 'ConsoleHost_history'
+      - 'accessTokens.json'
+      - '\Microsoft\Credentials'
+      - '\Microsoft\Protect'
+  condition: verb and file
+falsepositives:
+  - Administrators managing their own keys.
+level: medium
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\cmd.exe', CommandLine: 'cmd /c dir C:\ /s /b *.kdbx'}
+  ignore:
+    - {Image: 'C:\Windows\System32\cmd.exe', CommandLine: 'cmd /c dir C:\Reports\*.pdf'}
+---
+title: Saved Windows credentials listed
+id: 1cdaf485-493a-4fd5-a2b4-c9714a60f905
+description: The list shows which servers and accounts have passwords saved in this user's vault.
+author: Lymer
+tags: [attack.credential-access, attack.t1555.004]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - Image|endswith: '\cmdkey.exe'
+      CommandLine|contains|windash: ' -l'
+    - Image|endswith: '\vaultcmd.exe'
+      CommandLine|contains|windash: ' -list'
+    - CommandLine|contains|all: ['keymgr', 'KRShowKeyMgr']
+  condition: selection
+level: low
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\vaultcmd.exe', CommandLine: 'vaultcmd /listcreds:"Windows Credentials" /all'}
+  ignore:
+    - {Image: 'C:\Windows\System32\cmdkey.exe', CommandLine: 'cmdkey /delete:files-01'}
+---
+title: Saved Wi-Fi or IIS passwords shown in clear text
+id: f4deaee2-ef00-4477-b260-0a8719e86b2b
+description: A built-in tool was asked to print passwords that Windows keeps encrypted.
+author: Lymer
+tags: [attack.credential-access, attack.t1555]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - Image|endswith: '\netsh.exe'
+      CommandLine|contains|all: ['wlan', 'key=clear']
+    - Image|endswith: '\appcmd.exe'
+      CommandLine|contains: ['/text:\*', '.password']
+    - Image|endswith: '\aspnet_regiis.exe'
+      CommandLine|contains|all: ['connectionStrings', ' -pd']
+  condition: selection
+falsepositives:
+  - Helpdesk staff recovering a password.
+level: medium
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\netsh.exe', CommandLine: 'netsh wlan show profile name=Office key=clear'}
+  ignore:
+    - {Image: 'C:\Windows\System32\netsh.exe', CommandLine: 'netsh wlan show interfaces'}
+---
+title: Browser password or cookie store named in a command
+id: d11c1651-703e-4801-84c6-8e3ec6c49e98
+description: The command touches the files in which a browser keeps saved passwords and session cookies.
+author: Lymer
+tags: [attack.credential-access, attack.t1555.003, attack.t1539]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - CommandLine|contains:
+        - '\Login Data'
+        - '\logins.json'
+        - '\key4.db'
+        - '\key3.db'
+        - '\cookies.sqlite'
+        - '\Network\Cookies'
+        - '\Default\Cookies'
+    - OriginalFileName: ['SharpChrome.exe', 'SharpWeb.exe', 'WebBrowserPassView.exe']
+  condition: selection
+falsepositives:
+  - Profile migration scripts.
+level: high
+cases:
+  match:
+    - Image: 'C:\Windows\System32\cmd.exe'
+      CommandLine: 'cmd /c copy "C:\Users\ana\AppData\Local\Google\Chrome\User Data\Default\Login Data" C:\Temp'
+  ignore:
+    - Image: 'C:\Windows\System32\cmd.exe'
+      CommandLine: 'cmd /c copy "C:\Users\ana\AppData\Local\Google\Chrome\User Data\Default\Bookmarks" D:\Backup'
+---
+title: PowerShell reads a password store
+id: 4358bc31-b96d-4aea-ac9b-74c60bb6d33c
+description: The script opens the Windows vault or a browser's saved passwords.
+author: Lymer
+tags: [attack.credential-access, attack.t1555]
+logsource: {product: windows, category: ps_script}
+detection:
+  selection:
+    - ScriptBlockText|contains|all: ['PasswordVault', 'RetrieveAll']
+    - ScriptBlockText|contains:
+        - '\Login Data'
+        - '\logins.json'
+        - '\key4.db'
+        - 'Get-VaultCredential'
+        - 'VaultEnumerateItems'
+        - 'Get-ChromeDump'
+        - 'Invoke-SessionGopher'
+        - 'Invoke-WCMDump'
+  condition: selection
+level: high
+cases:
+  match:
+    - {ScriptBlockText: '(New-Object Windows.Security.Credentials.PasswordVault).RetrieveAll()'}
+  ignore:
+    - {ScriptBlockText: 'Get-Secret -Name build -Vault Team'}
+---
+title: PowerShell searches for stored passwords
+id: e5ebfbf1-6bc4-4c9a-a5f2-31c2dd540f4f
+description: The script searches files for passwords, or decrypts those in Group Policy preferences.
+author: Lymer
+tags: [attack.credential-access, attack.t1552.001]
+logsource: {product: windows, category: ps_script}
+detection:
+  selection:
+    - ScriptBlockText|contains:
+        - 'Get-GPPPassword'
+        - 'Get-UnattendedInstallFile'
+        - 'Get-RegistryAutoLogon'
+        - 'Select-String -Pattern passw'
+        - 'Select-String passw'
+        - 'Select-String -Pattern ?passw'
+    - ScriptBlockText|contains|all: ['cpassword', 'Groups.xml']
+  condition: selection
+falsepositives:
+  - Audits for passwords in scripts.
+level: medium
+cases:
+  match:
+    - {ScriptBlockText: 'ls C:\ -Recurse | Select-String -Pattern password'}
+  ignore:
+    - {ScriptBlockText: 'ls C:\Logs | Select-String -Pattern error'}
+---
+title: Password guessing tool command
+id: ab9e6c65-c7a7-45c9-861a-33c018790ba4
+description: The command runs a tool that tries or cracks many passwords.
+author: Lymer
+tags: [attack.credential-access, attack.t1110]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - CommandLine|contains:
+        - 'Invoke-DomainPasswordSpray'
+        - ' passwordspray '
+        - ' bruteuser '
+        - ' brute /password'
+        - 'Invoke-SprayEmptyPassword'
+    - Image|endswith: ['\hashcat.exe', '\kerbrute*.exe', '\hydra.exe', '\NLBrute*.exe']
+  condition: selection
+level: high
+cases:
+  match:
+    - {Image: 'C:\Temp\k.exe', CommandLine: 'C:\Temp\k.exe passwordspray -d corp.example users.txt Spring1'}
+  ignore:
+    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net accounts'}

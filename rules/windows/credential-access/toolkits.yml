@@ -1,0 +1,263 @@
+title: Mimikatz command on a command line
+id: 220996e3-b3db-444a-a2b7-f3630776d8a6
+description: >-
+  The module::command syntax of Mimikatz survives renaming the program, and has no honest use outside a security test.
+author: Lymer
+tags: [attack.credential-access, attack.t1003]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    CommandLine|contains:
+      - 'sekurlsa::'
+      - 'lsadump::'
+      - 'kerberos::golden'
+      - 'kerberos::ptt'
+      - 'kerberos::list'
+      - 'privilege::debug'
+      - 'token::elevate'
+      - 'dpapi::'
+      - 'vault::cred'
+      - 'misc::memssp'
+      - 'misc::skeleton'
+      - 'crypto::certificates'
+      - 'Invoke-Mimikatz'
+  condition: selection
+level: critical
+cases:
+  match:
+    - {Image: 'C:\Temp\m.exe', CommandLine: 'C:\Temp\m.exe "privilege::debug" "sekurlsa::logonpasswords" exit'}
+  ignore:
+    - {Image: 'C:\Windows\System32\WindowsPowerShell\v1.0\powershell.exe', CommandLine: 'powershell [Math]::Round(2.5)'}
+---
+title: Credential dumping toolkit in a PowerShell script
+id: 4cb1059b-6cd9-465d-b518-55041ef35100
+description: The script holds the commands of a tool that reads credentials from LSASS, the SAM or the directory.
+author: Lymer
+tags: [attack.credential-access, attack.t1003]
+logsource: {product: windows, category: ps_script}
+detection:
+  selection:
+    ScriptBlockText|contains:
+      - 'sekurlsa::'
+      - 'lsadump::'
+      - 'kerberos::golden'
+      - 'Invoke-Mimikatz'
+      - 'Invoke-DCSync'
+      - 'Invoke-PowerDump'
+      - 'Get-LSASecret'
+      - 'Get-ADReplAccount'
+      - 'Get-ADDBAccount'
+      - 'Invoke-NinjaCopy'
+      - 'Get-PassHashes'
+  condition: selection
+level: critical
+cases:
+  match:
+    - {ScriptBlockText: 'Invoke-Tool -Command ''lsadump::dcsync /user:krbtgt'''}
+  ignore:
+    - {ScriptBlockText: 'Get-ADReplicationPartnerMetadata -Target dc-02'}
+---
+title: Known credential theft tool started
+id: a294c2b3-e5ae-4e1b-a64a-55fb355d684f
+description: >-
+  The program's name or version resource is that of a public tool made to steal passwords, hashes or tickets.
+author: Lymer
+tags: [attack.credential-access, attack.t1003]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - Image|endswith:
+        - '\mimikatz.exe'
+        - '\lazagne.exe'
+        - '\pwdump*.exe'
+        - '\gsecdump*.exe'
+        - '\wce.exe'
+        - '\fgdump.exe'
+        - '\nanodump*.exe'
+        - '\pypykatz.exe'
+        - '\secretsdump*.exe'
+    - OriginalFileName:
+        - 'mimikatz.exe'
+        - 'SafetyKatz.exe'
+        - 'SharpKatz.exe'
+        - 'SharpDump.exe'
+        - 'SharpDPAPI.exe'
+        - 'SharpSecDump.exe'
+        - 'kekeo.exe'
+  condition: selection
+level: high
+cases:
+  match:
+    - {Image: 'C:\Temp\a.exe', CommandLine: 'C:\Temp\a.exe', OriginalFileName: 'mimikatz.exe'}
+  ignore:
+    - {Image: 'C:\Tools\keepass.exe', CommandLine: 'C:\Tools\keepass.exe', OriginalFileName: 'KeePass.exe'}
+---
+title: Password filter or security package registered
+id: 11b552ff-f8a7-4a9b-a00f-4411a2bd6e5f
+description: LSASS loads the packages listed here at boot and shows them every password in clear text.
+author: Lymer
+tags: [attack.credential-access, attack.t1556.002, attack.t1547.005]
+logsource: {product: windows, category: registry_set}
+detection:
+  selection:
+    TargetObject|endswith:
+      - '\Control\Lsa\Notification Packages'
+      - '\Control\Lsa\Security Packages'
+      - '\Control\Lsa\OSConfig\Security Packages'
+      - '\Control\Lsa\Authentication Packages'
+      - '\Control\LsaExtensionConfig\LsaSrv\Extensions'
+  filter_windows:
+    Image:
+      - 'C:\Windows\System32\services.exe'
+      - 'C:\Windows\System32\lsass.exe'
+      - 'C:\Windows\System32\msiexec.exe'
+      - 'C:\Windows\System32\poqexec.exe'
+      - 'C:\Windows\System32\svchost.exe'
+  condition: selection and not filter_windows
+falsepositives:
+  - Installing a password policy or single sign-on product.
+level: high
+cases:
+  match:
+    - TargetObject: 'HKLM\System\CurrentControlSet\Control\Lsa\Security Packages'
+      Image: 'C:\Windows\System32\reg.exe'
+  ignore:
+    - TargetObject: 'HKLM\System\CurrentControlSet\Control\Lsa\Security Packages'
+      Image: 'C:\Windows\System32\lsass.exe'
+---
+title: Network provider added to the logon path
+id: 643b9274-520b-454a-b115-5b78aa134bb8
+description: Winlogon passes each user's clear-text password to every registered network provider.
+author: Lymer
+tags: [attack.credential-access, attack.t1556.008, attack.t1003]
+logsource: {product: windows, category: registry_set}
+detection:
+  selection:
+    TargetObject|endswith: '\NetworkProvider\ProviderPath'
+  filter_windows:
+    Image:
+      - 'C:\Windows\System32\services.exe'
+      - 'C:\Windows\System32\msiexec.exe'
+      - 'C:\Windows\System32\poqexec.exe'
+  condition: selection and not filter_windows
+falsepositives:
+  - Installing a VPN or file sharing client.
+level: medium
+cases:
+  match:
+    - TargetObject: 'HKLM\System\CurrentControlSet\Services\Spy\NetworkProvider\ProviderPath'
+      Image: 'C:\Windows\System32\reg.exe'
+  ignore:
+    - TargetObject: 'HKLM\System\CurrentControlSet\Services\Vpn\NetworkProvider\ProviderPath'
+      Image: 'C:\Windows\System32\msiexec.exe'
+---
+title: LSASS wrote a password log or ticket file
+id: 3126047b-8d64-4c7b-9709-fc2d70d46266
+description: >-
+  Credential tools leave Kerberos tickets as .kirbi files, and their security packages log passwords under fixed
+  names.
+author: Lymer
+tags: [attack.credential-access, attack.t1003.001, attack.t1558]
+logsource: {product: windows, category: file_event}
+detection:
+  selection:
+    TargetFilename|endswith: ['.kirbi', '\mimilsa.log', '\kiwissp.log']
+  condition: selection
+level: high
+cases:
+  match:
+    - {TargetFilename: 'C:\Temp\0-40e10000-ana@krbtgt.kirbi'}
+  ignore:
+    - {TargetFilename: 'C:\Windows\debug\netlogon.log'}
+---
+title: Name resolution poisoner or relay tool started
+id: bf094401-ce08-4ada-87bd-bc06bf6194ab
+description: >-
+  These tools answer name lookups on the local network, or relay the logons that follow, to capture credentials.
+author: Lymer
+tags: [attack.credential-access, attack.t1557.001]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - CommandLine|contains: ['Invoke-Inveigh', 'ntlmrelayx', 'smbrelayx', 'Responder.py', 'mitm6']
+    - OriginalFileName: ['Inveigh.exe', 'Inveigh.dll', 'KrbRelay.exe', 'KrbRelayUp.exe']
+  condition: selection
+level: high
+cases:
+  match:
+    - Image: 'C:\Windows\System32\WindowsPowerShell\v1.0\powershell.exe'
+      CommandLine: 'powershell Invoke-Inveigh -NBNS Y'
+  ignore:
+    - {Image: 'C:\Windows\System32\nbtstat.exe', CommandLine: 'nbtstat -c'}
+---
+title: Host coerced into authenticating over a named pipe
+id: 76297d53-f94f-463d-ae74-24d8e98de74c
+description: >-
+  An anonymous client opened the pipe of a service that can be told to connect back, which leaks the machine account's
+  logon for relaying.
+author: Lymer
+tags: [attack.credential-access, attack.t1187]
+logsource: {product: windows, service: security}
+detection:
+  selection:
+    EventID: 5145
+    ShareName|endswith: '\IPC$'
+    RelativeTargetName: ['efsrpc', 'lsarpc', 'netdfs', 'spoolss', 'FssagentRpc']
+    SubjectUserSid: 'S-1-5-7'
+  condition: selection
+falsepositives:
+  - Old clients that look up names anonymously.
+level: medium
+cases:
+  match:
+    - {EventID: 5145, ShareName: '\\*\IPC$', RelativeTargetName: 'efsrpc', SubjectUserSid: 'S-1-5-7'}
+  ignore:
+    - {EventID: 5145, ShareName: '\\*\IPC$', RelativeTargetName: 'lsarpc', SubjectUserSid: 'S-1-5-21-1-2-3-1104'}
+---
+title: Network traffic captured
+id: 0fc7489d-5daa-43c5-b53d-03f8a34558d1
+description: A packet capture was started. Captures expose passwords and tokens that cross the network.
+author: Lymer
+tags: [attack.credential-access, attack.t1040]
+logsource: {product: windows, category: process_creation}
+detection:
+  netsh:
+    Image|endswith: '\netsh.exe'
+    CommandLine|contains|all: ['trace', 'start', 'capture']
+  pktmon:
+    Image|endswith: '\pktmon.exe'
+    CommandLine|contains: [' start', ' filter add']
+  sniffer:
+    Image|endswith: ['\tshark.exe', '\windump.exe', '\tcpdump.exe', '\rawcap.exe']
+  session:
+    CommandLine|contains: 'Add-NetEventPacketCaptureProvider'
+  condition: netsh or pktmon or sniffer or session
+falsepositives:
+  - Network troubleshooting.
+level: medium
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\netsh.exe', CommandLine: 'netsh trace start capture=yes tracefile=C:\Temp\t.etl'}
+  ignore:
+    - {Image: 'C:\Windows\System32\netsh.exe', CommandLine: 'netsh trace show status'}
+---
+title: Script asks the user for a password in a fake prompt
+id: cdab5e5d-45a8-4ba5-ae17-69baf13403e2
+description: The script raises a credential dialog and reads the password back in clear text.
+author: Lymer
+tags: [attack.credential-access, attack.t1056.002]
+logsource: {product: windows, category: ps_script}
+detection:
+  prompt:
+    ScriptBlockText|contains: ['PromptForCredential', 'CredUIPromptFor']
+  read:
+    ScriptBlockText|contains: 'GetNetworkCredential'
+  condition: prompt and read
+falsepositives:
+  - Administrators' scripts that pass a password to an old tool.
+level: medium
+cases:
+  match:
+    - {ScriptBlockText: '$host.UI.PromptForCredential(''Update'','''',$u,'''').GetNetworkCredential().Password'}
+  ignore:
+    - {ScriptBlockText: '$c = $host.UI.PromptForCredential(''Sign in'','''','''','''')'}

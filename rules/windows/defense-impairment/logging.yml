@@ -1,0 +1,230 @@
+title: Security log cleared
+id: 7d0312fd-be90-48b4-90c3-feeeb7a5439e
+description: Clearing the log destroys the record of what came before.
+author: Lymer
+tags: [attack.defense-impairment, attack.t1685.005]
+logsource: {product: windows, service: security}
+detection:
+  selection:
+    EventID: 1102
+    Provider_Name: 'Microsoft-Windows-Eventlog'
+  condition: selection
+falsepositives:
+  - Preparing a machine image.
+level: medium
+cases:
+  match:
+    - {EventID: 1102, Provider_Name: 'Microsoft-Windows-Eventlog', SubjectUserName: 'ana'}
+  ignore:
+    - {Provider_Name: 'Microsoft-Windows-Eventlog', EventID: 1100}
+---
+title: Event log cleared
+id: ba1ad243-9422-4646-bebb-285db3c3af60
+description: Clearing a log destroys the record of what came before.
+author: Lymer
+tags: [attack.defense-impairment, attack.t1685.005]
+logsource: {product: windows, service: system}
+detection:
+  selection:
+    EventID: 104
+    Provider_Name: 'Microsoft-Windows-Eventlog'
+  condition: selection
+falsepositives:
+  - Preparing a machine image.
+level: medium
+cases:
+  match:
+    - {EventID: 104, Provider_Name: 'Microsoft-Windows-Eventlog', SubjectUserName: 'ana'}
+  ignore:
+    - {EventID: 104, Provider_Name: 'Example-Driver'}
+---
+title: Event log cleared from the command line
+id: d80ba900-4640-40a9-beda-1a91a004d130
+description: A command wiped a log, as intruders and ransomware do before they leave.
+author: Lymer
+tags: [attack.defense-impairment, attack.t1685.005]
+logsource: {product: windows, category: process_creation}
+detection:
+  wevtutil:
+    - Image|endswith: '\wevtutil.exe'
+    - OriginalFileName: 'wevtutil.exe'
+  verb:
+    CommandLine|contains: [' cl ', ' clear-log ']
+  other:
+    CommandLine|contains: ['Clear-EventLog', 'Remove-EventLog', 'ClearEventLog', ').ClearLog(']
+  condition: (wevtutil and verb) or other
+falsepositives:
+  - Preparing a machine image.
+level: high
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\wevtutil.exe', CommandLine: 'wevtutil cl Security'}
+  ignore:
+    - {Image: 'C:\Windows\System32\wevtutil.exe', CommandLine: 'wevtutil qe Security /c:5'}
+---
+title: PowerShell clears an event log
+id: 4c5ce241-c383-42e6-944d-0c6febb301e6
+description: The script wipes a log, destroying the record of what came before.
+author: Lymer
+tags: [attack.defense-impairment, attack.t1685.005]
+logsource: {product: windows, category: ps_script}
+detection:
+  selection:
+    ScriptBlockText|contains:
+      - 'Clear-EventLog '
+      - 'Remove-EventLog '
+      - '.ClearLog('
+      - 'wevtutil cl '
+      - 'wevtutil.exe cl '
+  condition: selection
+falsepositives:
+  - Preparing a machine image.
+level: medium
+cases:
+  match:
+    - {ScriptBlockText: 'Clear-EventLog -LogName Security'}
+  ignore:
+    - {ScriptBlockText: 'Get-EventLog -LogName Security'}
+---
+title: Auditing or a log switched off by a command
+id: 2eb0e594-b5bf-48b9-b73e-e3ee4c803d10
+description: The command stops Windows from recording events.
+author: Lymer
+tags: [attack.defense-impairment, attack.t1685.001]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - Image|endswith: '\auditpol.exe'
+      CommandLine|contains: ['/clear', '/remove', ':disable']
+    - Image|endswith: '\wevtutil.exe'
+      CommandLine|contains: ['/e:false', '/enabled:false']
+    - Image|endswith: '\logman.exe'
+      CommandLine|contains: ['stop*EventLog-', 'delete*EventLog-', 'update*EventLog-', 'stop*Sysmon']
+    - Image|endswith: '\appcmd.exe'
+      CommandLine|contains: 'dontLog:true'
+    - Image|endswith: ['\sc.exe', '\net.exe', '\net1.exe']
+      CommandLine|contains: ['stop eventlog', 'config eventlog']
+    - CommandLine|contains: '\Control\MiniNt'
+  condition: selection
+falsepositives:
+  - Applying an audit baseline.
+level: high
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\auditpol.exe', CommandLine: 'auditpol /set /category:* /success:disable'}
+  ignore:
+    - {Image: 'C:\Windows\System32\auditpol.exe', CommandLine: 'auditpol /get /category:*'}
+---
+title: Audit policy reduced by a user
+id: 2fda7802-71ab-497c-a7ad-2fa95eefda41
+description: A person's account, rather than Group Policy, turned off a category of auditing.
+author: Lymer
+tags: [attack.defense-impairment, attack.t1685.001]
+logsource: {product: windows, service: security}
+detection:
+  selection:
+    EventID: 4719
+    AuditPolicyChanges|contains: ['%%8448', '%%8450']
+  filter_policy:
+    SubjectUserName|endswith: '$'
+  condition: selection and not filter_policy
+falsepositives:
+  - Applying an audit baseline by hand.
+level: medium
+cases:
+  match:
+    - {EventID: 4719, AuditPolicyChanges: '%%8448, %%8450', SubjectUserName: 'ana'}
+  ignore:
+    - {EventID: 4719, AuditPolicyChanges: '%%8449', SubjectUserName: 'ana'}
+---
+title: Logging switched off in the registry
+id: 0733ad4e-078f-4555-9c86-8d07d2a18e1e
+description: The event log service, a channel, PowerShell's logging or .NET's tracing was disabled.
+author: Lymer
+tags: [attack.defense-impairment, attack.t1685.001, attack.t1112]
+logsource: {product: windows, category: registry_set}
+detection:
+  selection:
+    - TargetObject|endswith: '\Services\EventLog\Start'
+      Details: 'DWORD (0x00000004)'
+    - TargetObject|endswith:
+        - '\EnableScriptBlockLogging'
+        - '\EnableModuleLogging'
+        - '\.NETFramework\ETWEnabled'
+        - '\Autologger\EventLog-*\Start'
+        - '\Channels\Microsoft-Windows-Sysmon/Operational\Enabled'
+        - '\Channels\Microsoft-Windows-PowerShell/Operational\Enabled'
+        - '\Channels\Microsoft-Windows-Windows Defender/Operational\Enabled'
+        - '\Audit\ProcessCreationIncludeCmdLine_Enabled'
+      Details: 'DWORD (0x00000000)'
+    - TargetObject|contains: '\Control\MiniNt'
+  filter_policy:
+    Image: 'C:\Windows\System32\svchost.exe'
+  condition: selection and not filter_policy
+level: high
+cases:
+  match:
+    - {TargetObject: 'HKLM\System\CurrentControlSet\Services\EventLog\Start', Details: 'DWORD (0x00000004)'}
+  ignore:
+    - {TargetObject: 'HKLM\System\CurrentControlSet\Services\EventLog\Start', Details: 'DWORD (0x00000002)'}
+---
+title: Sysmon unloaded or uninstalled
+id: 55d28761-15aa-4578-b916-d0da592add8a
+description: Without its driver Sysmon records nothing.
+author: Lymer
+tags: [attack.defense-impairment, attack.t1685]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - Image|endswith: '\fltmc.exe'
+      CommandLine|contains|all: ['unload', 'sysmon']
+    - Image|endswith: ['\sysmon.exe', '\sysmon64.exe']
+      CommandLine|contains|windash: ' -u'
+  condition: selection
+falsepositives:
+  - Upgrading Sysmon.
+level: high
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\fltmc.exe', CommandLine: 'fltmc unload SysmonDrv'}
+  ignore:
+    - {Image: 'C:\Windows\System32\fltmc.exe', CommandLine: 'fltmc filters'}
+---
+title: PowerShell history switched off
+id: 19ef0e88-d7ee-4b39-893c-aa6529a2dd7c
+description: Commands typed from here on are not saved.
+author: Lymer
+tags: [attack.defense-impairment, attack.t1690]
+logsource: {product: windows, category: ps_script}
+detection:
+  selection:
+    ScriptBlockText|contains: ['-HistorySaveStyle SaveNothing', 'Remove-Module PSReadLine']
+  condition: selection
+level: medium
+cases:
+  match:
+    - {ScriptBlockText: 'Set-PSReadLineOption -HistorySaveStyle SaveNothing'}
+  ignore:
+    - {ScriptBlockText: 'Set-PSReadLineOption -EditMode Emacs'}
+---
+title: PowerShell downgraded to version 2
+id: bbe231f9-982a-4439-8836-c2c358a7edd4
+description: Version 2 has neither script logging nor antimalware scanning.
+author: Lymer
+tags: [attack.defense-impairment, attack.t1689, attack.t1059.001]
+logsource: {product: windows, category: process_creation}
+detection:
+  program:
+    - Image|endswith: ['\powershell.exe', '\pwsh.exe']
+    - OriginalFileName: ['powershell.exe', 'pwsh.dll']
+  selection:
+    CommandLine|contains|windash: [' -version 2', ' -v 2', ' -ver 2']
+  condition: program and selection
+falsepositives:
+  - Old management tools.
+level: medium
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\WindowsPowerShell\v1.0\powershell.exe', CommandLine: 'powershell -version 2 -c 1'}
+  ignore:
+    - {Image: 'C:\Windows\System32\WindowsPowerShell\v1.0\powershell.exe', CommandLine: 'powershell -version 5.1 -c 1'}

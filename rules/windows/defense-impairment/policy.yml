@@ -1,0 +1,233 @@
+title: Firewall switched off by a command
+id: d9e9beed-c25f-454e-bfc2-efd176684717
+description: With the firewall off, every listening port on the host can be reached.
+author: Lymer
+tags: [attack.defense-impairment, attack.t1686.003]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - Image|endswith: '\netsh.exe'
+      CommandLine|contains: ['firewall*state off', 'firewall*opmode*disable']
+    - CommandLine|contains|all: ['Set-NetFirewallProfile', '-Enabled', 'False']
+    - CommandLine|contains: 'EnableFirewall*/d 0'
+  condition: selection
+falsepositives:
+  - Troubleshooting.
+level: medium
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\netsh.exe', CommandLine: 'netsh advfirewall set allprofiles state off'}
+  ignore:
+    - {Image: 'C:\Windows\System32\netsh.exe', CommandLine: 'netsh advfirewall show allprofiles'}
+---
+title: Firewall opened by a command
+id: dfab71ff-5225-4602-9a84-c5ecc341c087
+description: A command let a program or a port through the firewall.
+author: Lymer
+tags: [attack.defense-impairment, attack.t1686.003]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - Image|endswith: '\netsh.exe'
+      CommandLine|contains: ['firewall add ', 'firewall set rule', 'firewall set service']
+    - CommandLine|contains: 'New-NetFirewallRule'
+  filter_installed:
+    - ParentImage|startswith: ['C:\Program Files\', 'C:\Program Files (x86)\']
+    - CommandLine|contains: ':\Program Files'
+  condition: selection and not filter_installed
+falsepositives:
+  - Installers.
+level: low
+cases:
+  match:
+    - Image: 'C:\Windows\System32\netsh.exe'
+      CommandLine: 'netsh advfirewall firewall add rule name=a dir=in action=allow localport=4444 protocol=tcp'
+  ignore:
+    - {Image: 'C:\Windows\System32\netsh.exe', CommandLine: 'netsh advfirewall firewall show rule name=all'}
+---
+title: Firewall profile disabled
+id: fe39fc9a-e032-4f57-9b4d-6af17e02dd36
+description: The firewall reports that it was switched off for a network profile.
+author: Lymer
+tags: [attack.defense-impairment, attack.t1686.003]
+logsource: {product: windows, service: firewall-as}
+detection:
+  selection:
+    EventID: [2003, 2082]
+    SettingType: 1
+    SettingValue: '00000000'
+  condition: selection
+falsepositives:
+  - Troubleshooting.
+level: medium
+cases:
+  match:
+    - {EventID: 2003, SettingType: 1, SettingValue: '00000000'}
+  ignore:
+    - {EventID: 2003, SettingType: 1, SettingValue: '01000000'}
+---
+title: Root certificate installed by a command
+id: 40d68b6c-1070-4d34-87eb-c8fa51f53246
+description: The host will trust whatever this certificate signs, be it a web site or a program.
+author: Lymer
+tags: [attack.defense-impairment, attack.t1553.004]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - CommandLine|contains|all: ['addstore', 'root']
+    - CommandLine|contains|all: ['Import-Certificate', '\Root']
+  condition: selection
+falsepositives:
+  - Deploying a company's own authority.
+level: medium
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\certutil.exe', CommandLine: 'certutil -addstore -f Root a.cer'}
+  ignore:
+    - {Image: 'C:\Windows\System32\certutil.exe', CommandLine: 'certutil -store Root'}
+---
+title: Signature checks weakened
+id: 028e5c22-33f2-423a-872e-dd08f8d3a066
+description: The command allows unsigned drivers, or strips the mark that says a file came from the internet.
+author: Lymer
+tags: [attack.defense-impairment, attack.t1553]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - Image|endswith: '\bcdedit.exe'
+      CommandLine|contains: ['testsigning on', 'nointegritychecks on', 'DISABLE_INTEGRITY_CHECKS']
+    - CommandLine|contains: ['Unblock-File', 'Remove-Item*Zone.Identifier']
+  condition: selection
+falsepositives:
+  - Driver developers, and users unblocking their downloads.
+level: medium
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\bcdedit.exe', CommandLine: 'bcdedit /set testsigning on'}
+  ignore:
+    - {Image: 'C:\Windows\System32\bcdedit.exe', CommandLine: 'bcdedit /set testsigning off'}
+---
+title: Ownership taken or access opened to everyone
+id: 61cade0c-501b-45fd-b3c1-9e5cf90455e5
+description: Changing a file's owner or permissions comes before replacing, reading or encrypting it.
+author: Lymer
+tags: [attack.defense-impairment, attack.t1222.001]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - Image|endswith: '\takeown.exe'
+      CommandLine|contains|windash: ' -f '
+    - Image|endswith: ['\icacls.exe', '\cacls.exe']
+      CommandLine|contains: ['/grant*Everyone', '/grant*S-1-1-0', '/deny ', '/setowner', ' /g *Everyone']
+  filter_installed:
+    ParentImage|startswith: ['C:\Program Files\', 'C:\Program Files (x86)\']
+  condition: selection and not filter_installed
+falsepositives:
+  - Administrators repairing permissions.
+level: low
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\icacls.exe', CommandLine: 'icacls C:\Data /grant Everyone:F /t'}
+  ignore:
+    - {Image: 'C:\Windows\System32\icacls.exe', CommandLine: 'icacls C:\Data'}
+---
+title: Group Policy given a task or script to run
+id: fc5a2f38-707c-4835-9009-17c1f95c4657
+description: >-
+  A policy now carries scheduled tasks or scripts, which run on every host it applies to. Ransomware is spread this
+  way.
+author: Lymer
+tags: [attack.defense-impairment, attack.t1484.001]
+logsource: {product: windows, service: security}
+detection:
+  selection:
+    EventID: 5136
+    AttributeLDAPDisplayName: ['gPCMachineExtensionNames', 'gPCUserExtensionNames']
+    AttributeValue|contains: ['AADCED64-746C-4633-A97C-D61349046527', '42B5FAAE-6536-11D2-AE5A-0000F87571E3']
+  condition: selection
+falsepositives:
+  - Administrators editing policies.
+level: medium
+cases:
+  match:
+    - EventID: 5136
+      AttributeLDAPDisplayName: 'gPCMachineExtensionNames'
+      AttributeValue: '[{AADCED64-746C-4633-A97C-D61349046527}]'
+  ignore:
+    - {EventID: 5136, AttributeLDAPDisplayName: 'versionNumber', AttributeValue: 12}
+---
+title: Domain trust created
+id: 152d31bd-4da6-4099-b6a0-e29476a5d11f
+description: Accounts of the newly trusted domain can be given rights in this one.
+author: Lymer
+tags: [attack.defense-impairment, attack.t1484.002]
+logsource: {product: windows, service: security}
+detection:
+  selection:
+    EventID: 4706
+  condition: selection
+falsepositives:
+  - Mergers and migrations.
+level: medium
+cases:
+  match:
+    - {EventID: 4706, DomainName: 'partner.example'}
+  ignore:
+    - {EventID: 4707, DomainName: 'partner.example'}
+---
+title: Workstation registered as a domain controller (DCShadow)
+id: 3e6cafa1-328e-4d7c-9875-efe2abeab986
+description: >-
+  A user gave a computer the service names of a domain controller, so that it can push changes that are not audited.
+author: Lymer
+tags: [attack.defense-impairment, attack.t1207]
+logsource: {product: windows, service: security}
+detection:
+  selection:
+    EventID: 4742
+    ServicePrincipalNames|contains: ['E3514235-4B06-11D1-AB04-00C04FC2DCD2', 'GC/']
+  filter_controllers:
+    - SubjectUserName|endswith: '$'
+    - SubjectUserSid: 'S-1-5-7'
+  condition: selection and not filter_controllers
+falsepositives:
+  - Promoting a domain controller.
+level: high
+cases:
+  match:
+    - {EventID: 4742, ServicePrincipalNames: 'GC/ws-14.corp.example/corp.example', SubjectUserName: 'ana'}
+  ignore:
+    - {EventID: 4742, ServicePrincipalNames: 'HOST/ws-14.corp.example', SubjectUserName: 'ana'}
+---
+title: Security setting edited with reg.exe
+id: 972752cd-ac5d-4ab5-981b-2acd5b118c1c
+description: >-
+  A command wrote to the policy, LSA or Explorer settings that malware changes to weaken or hide itself on a host.
+author: Lymer
+tags: [attack.defense-impairment, attack.t1112]
+logsource: {product: windows, category: process_creation}
+detection:
+  program:
+    - Image|endswith: '\reg.exe'
+    - OriginalFileName: 'reg.exe'
+  verb:
+    CommandLine|contains: [' add ', ' delete ']
+  key:
+    CommandLine|contains:
+      - '\Policies\'
+      - '\Control\Lsa'
+      - '\SecurityProviders\'
+      - '\Explorer\Advanced'
+      - '\Internet Settings'
+      - '\Terminal Server'
+      - '\Office\\*\Security'
+  condition: program and verb and key
+falsepositives:
+  - Set-up scripts.
+level: low
+cases:
+  match:
+    - Image: 'C:\Windows\System32\reg.exe'
+      CommandLine: 'reg add HKCU\Software\Microsoft\Windows\CurrentVersion\Policies\System /v DisableTaskMgr /d 1'
+  ignore:
+    - {Image: 'C:\Windows\System32\reg.exe', CommandLine: 'reg add HKCU\Software\Example /v Theme /d dark'}

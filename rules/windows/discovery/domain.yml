@@ -1,0 +1,352 @@
+title: User accounts listed
+id: 4dd5267c-28db-4304-9ca1-b5d2566662b1
+description: The list of accounts shows whom to impersonate.
+author: Lymer
+tags: [attack.discovery, attack.t1087]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - Image|endswith: ['\net.exe', '\net1.exe']
+      CommandLine|contains: ' user'
+    - Image|endswith: '\wmic.exe'
+      CommandLine|contains: 'useraccount'
+    - Image|endswith: '\dsquery.exe'
+      CommandLine|contains: [' user', ' \* ']
+    - CommandLine|contains: ['Get-LocalUser', 'Get-ADUser']
+  filter_change:
+    CommandLine|contains: ['/add', '/del', '/active', ' set ']
+  condition: selection and not filter_change
+level: low
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net user /domain'}
+  ignore:
+    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net user support /delete'}
+---
+title: Groups and their members listed
+id: a5544bc1-fdd5-43c4-80a3-3720833fdcf0
+description: Group membership shows which accounts are administrators.
+author: Lymer
+tags: [attack.discovery, attack.t1069]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - Image|endswith: ['\net.exe', '\net1.exe']
+      CommandLine|contains: [' group', ' localgroup']
+    - Image|endswith: '\wmic.exe'
+      CommandLine|contains: ' group '
+    - Image|endswith: '\dsquery.exe'
+      CommandLine|contains: ' group'
+    - CommandLine|contains: ['Get-LocalGroup', 'Get-ADGroup', 'Get-ADPrincipalGroupMembership']
+  filter_change:
+    CommandLine|contains: ['/add', '/del']
+  condition: selection and not filter_change
+level: low
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net localgroup administrators'}
+  ignore:
+    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net localgroup Users ana /add'}
+---
+title: Domain administrators listed
+id: 54562e60-d5b8-47ec-9f3e-2d7576122bc1
+description: The command asks who controls the domain, which is whose credentials an intruder will go after.
+author: Lymer
+tags: [attack.discovery, attack.t1069.002, attack.t1087.002]
+logsource: {product: windows, category: process_creation}
+detection:
+  program:
+    - Image|endswith: ['\net.exe', '\net1.exe']
+    - OriginalFileName: ['net.exe', 'net1.exe']
+  selection:
+    CommandLine|contains:
+      - 'group*Domain Admins'
+      - 'group*Enterprise Admins'
+      - 'group*Schema Admins'
+      - 'group*Domain Controllers'
+  filter_change:
+    CommandLine|contains: ['/add', '/del']
+  condition: program and selection and not filter_change
+falsepositives:
+  - Administrators checking membership.
+level: medium
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net group "Domain Admins" /domain'}
+  ignore:
+    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net group Sales /domain'}
+---
+title: Domain trusts listed
+id: f358f458-8313-40ba-a39d-89a906c61388
+description: Trusts show which other domains can be reached from this one.
+author: Lymer
+tags: [attack.discovery, attack.t1482]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    CommandLine|contains:
+      - '/domain_trusts'
+      - '/trusted_domains'
+      - '/all_trusts'
+      - 'trustedDomain'
+      - 'Get-ADTrust'
+      - 'trustdmp'
+  condition: selection
+falsepositives:
+  - Administrators troubleshooting trusts.
+level: medium
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\nltest.exe', CommandLine: 'nltest /domain_trusts /all_trusts'}
+  ignore:
+    - {Image: 'C:\Windows\System32\nltest.exe', CommandLine: 'nltest /sc_query:corp'}
+---
+title: Domain controllers or computers listed
+id: 98f39029-91fa-4a59-9116-3819ea7baf3d
+description: The list of hosts is an intruder's map for moving on.
+author: Lymer
+tags: [attack.discovery, attack.t1018]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - Image|endswith: '\nltest.exe'
+      CommandLine|contains: ['/dclist', '/dsgetdc']
+    - Image|endswith: '\net.exe'
+      CommandLine|contains: [' view', 'Domain Computers']
+    - Image|endswith: '\dsquery.exe'
+      CommandLine|contains: [' computer', ' server']
+    - Image|endswith: '\nslookup.exe'
+      CommandLine|contains: '_ldap._tcp'
+    - CommandLine|contains: ['Get-ADComputer', 'for /l*ping ']
+  condition: selection
+level: low
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\nltest.exe', CommandLine: 'nltest /dclist:corp'}
+  ignore:
+    - {Image: 'C:\Windows\System32\nslookup.exe', CommandLine: 'nslookup www.example.com'}
+---
+title: Network shares listed
+id: 02c625e3-809c-4fa9-97cd-fa4a44d159b4
+description: Shares are where an organisation's files are.
+author: Lymer
+tags: [attack.discovery, attack.t1135]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - Image|endswith: '\net.exe'
+      CommandLine|contains: ' view \\\\'
+    - Image|endswith: '\net.exe'
+      CommandLine|endswith: ' share'
+    - CommandLine|contains: ['Get-SmbShare', 'Invoke-ShareFinder']
+    - OriginalFileName: ['Snaffler.exe', 'SharpShares.exe']
+  condition: selection
+level: low
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net view \\files-01'}
+  ignore:
+    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net share data=D:\Data'}
+---
+title: Password policy looked up
+id: d64982be-c0a3-47f3-ab0c-47956dfbe718
+description: The lockout threshold tells an intruder how fast passwords can be guessed.
+author: Lymer
+tags: [attack.discovery, attack.t1201]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - Image|endswith: ['\net.exe', '\net1.exe']
+      CommandLine|endswith: [' accounts', ' accounts /domain']
+    - CommandLine|contains: 'Get-ADDefaultDomainPasswordPolicy'
+  condition: selection
+level: low
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net accounts /domain'}
+  ignore:
+    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net accounts /minpwlen:14'}
+---
+title: Group Policy results listed
+id: a44915c8-7a75-4669-bddf-18f3eb3105e2
+description: Applied policies show a host's defences and who administers it.
+author: Lymer
+tags: [attack.discovery, attack.t1615]
+logsource: {product: windows, category: process_creation}
+detection:
+  program:
+    - Image|endswith: '\gpresult.exe'
+    - OriginalFileName: 'gprslt.exe'
+  condition: program
+level: low
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\gpresult.exe', CommandLine: 'gpresult /z'}
+  ignore:
+    - {Image: 'C:\Windows\System32\gpupdate.exe', CommandLine: 'gpupdate /force'}
+---
+title: Directory mapped with a reconnaissance tool
+id: 0ff01406-5779-4d5a-8ba4-c5648f047734
+description: >-
+  BloodHound's collectors and AdFind pull the domain's users, groups, hosts and rights to find a path to its
+  administrators.
+author: Lymer
+tags: [attack.discovery, attack.t1087.002, attack.t1482]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - OriginalFileName: ['SharpHound.exe', 'AdFind.exe', 'SharpView.exe']
+    - Image|endswith: ['\SharpHound.exe', '\adfind.exe']
+    - CommandLine|contains:
+        - '--CollectionMethod'
+        - 'Invoke-BloodHound'
+        - ' -CollectionMethod'
+        - ' -sc trustdmp'
+        - ' -sc dclist'
+        - ' -f *objectcategory='
+  condition: selection
+falsepositives:
+  - Security audits.
+level: high
+cases:
+  match:
+    - {Image: 'C:\Temp\a.exe', CommandLine: 'C:\Temp\a.exe -f "(objectcategory=person)"'}
+  ignore:
+    - {Image: 'C:\Windows\System32\dsa.msc', CommandLine: 'dsa.msc'}
+---
+title: PowerShell maps the domain with an offensive toolkit
+id: 55430b47-f07c-4986-95aa-e9dd123caad3
+description: >-
+  The script uses PowerView's or BloodHound's functions to find administrators, their sessions and where they can log
+  on.
+author: Lymer
+tags: [attack.discovery, attack.t1087.002, attack.t1069.002]
+logsource: {product: windows, category: ps_script}
+detection:
+  selection:
+    ScriptBlockText|contains:
+      - 'Invoke-BloodHound'
+      - 'Invoke-UserHunter'
+      - 'Find-LocalAdminAccess'
+      - 'Find-DomainUserLocation'
+      - 'Get-NetLocalGroup'
+      - 'Get-DomainGroupMember'
+      - 'Get-DomainUser'
+      - 'Get-DomainComputer'
+      - 'Get-NetUser'
+      - 'Get-NetComputer'
+      - 'Get-NetSession'
+      - 'Invoke-ShareFinder'
+      - 'Find-DomainShare'
+      - 'Get-DomainTrust'
+      - 'Get-NetDomainTrust'
+  condition: selection
+falsepositives:
+  - Security audits.
+level: high
+cases:
+  match:
+    - {ScriptBlockText: 'Get-DomainGroupMember ''Domain Admins'''}
+  ignore:
+    - {ScriptBlockText: 'Get-NetAdapter'}
+---
+title: PowerShell lists the domain's accounts
+id: 4d01dede-3d00-4aaf-8632-3fb6ffaeaff6
+description: The script queries the directory for users, groups or computers in bulk.
+author: Lymer
+tags: [attack.discovery, attack.t1087.002]
+logsource: {product: windows, category: ps_script}
+detection:
+  selection:
+    ScriptBlockText|contains:
+      - '[adsisearcher]'
+      - 'DirectoryServices.DirectorySearcher'
+      - 'Get-ADUser -Filter'
+      - 'Get-ADGroupMember '
+      - 'Get-ADComputer -Filter'
+      - 'Get-ADObject -LDAPFilter'
+  condition: selection
+falsepositives:
+  - Administrators' reports.
+level: low
+cases:
+  match:
+    - {ScriptBlockText: '([adsisearcher]''objectcategory=user'').FindAll()'}
+  ignore:
+    - {ScriptBlockText: 'Get-ADUser ana'}
+---
+title: Privileged domain group read over SAMR
+id: 597c4cba-42f7-4b69-b4f2-96026dfd35ca
+description: A user's session opened an administrators' group or account, as "net group" and reconnaissance tools do.
+author: Lymer
+tags: [attack.discovery, attack.t1069.002]
+logsource: {product: windows, service: security}
+detection:
+  selection:
+    EventID: 4661
+    ObjectType: ['SAM_GROUP', 'SAM_USER']
+    ObjectName|endswith: ['-512', '-519', '-500']
+  filter_machines:
+    SubjectUserName|endswith: '$'
+  condition: selection and not filter_machines
+level: low
+cases:
+  match:
+    - {EventID: 4661, ObjectType: 'SAM_GROUP', ObjectName: 'S-1-5-21-1-2-3-512', SubjectUserName: 'ana'}
+  ignore:
+    - {EventID: 4661, ObjectType: 'SAM_GROUP', ObjectName: 'S-1-5-21-1-2-3-513', SubjectUserName: 'ana'}
+---
+title: Local group listed by a shell or a user's program
+id: cae4b583-ea7b-4885-8574-3c55c139b70d
+description: >-
+  Windows 10 and later record this by default, so it shows reconnaissance where command lines are not logged.
+author: Lymer
+tags: [attack.discovery, attack.t1069.001]
+logsource: {product: windows, service: security}
+detection:
+  selection:
+    EventID: [4799, 4798]
+  caller:
+    - CallerProcessName|endswith: ['\net1.exe', '\powershell.exe', '\pwsh.exe', '\rundll32.exe', '\regsvr32.exe']
+    - CallerProcessName|contains:
+        - '\Users\Public\'
+        - '\AppData\Local\Temp\'
+        - '\Windows\Temp\'
+        - '\Downloads\'
+        - ':\Temp\'
+        - ':\PerfLogs\'
+  condition: selection and caller
+level: low
+cases:
+  match:
+    - {EventID: 4799, CallerProcessName: 'C:\Windows\System32\net1.exe'}
+  ignore:
+    - {EventID: 4799, CallerProcessName: 'C:\Windows\System32\svchost.exe'}
+---
+title: Network scanner started
+id: bfa1eb12-ce4e-4144-8ce7-0462e2736193
+description: A scanner finds the hosts and services that can be attacked next.
+author: Lymer
+tags: [attack.discovery, attack.t1046]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - Image|endswith:
+        - '\nmap.exe'
+        - '\masscan.exe'
+        - '\netscan.exe'
+        - '\advanced_ip_scanner*.exe'
+        - '\advanced_port_scanner*.exe'
+        - '\fscan*.exe'
+        - '\nbtscan*.exe'
+    - OriginalFileName: ['advanced_ip_scanner.exe', 'advanced_port_scanner.exe']
+    - CommandLine|contains: 'Invoke-Portscan'
+  condition: selection
+falsepositives:
+  - Network administrators.
+level: medium
+cases:
+  match:
+    - {Image: 'C:\Tools\nmap.exe', CommandLine: 'C:\Tools\nmap.exe -p 445 10.1.2.0/24'}
+  ignore:
+    - {Image: 'C:\Windows\System32\ping.exe', CommandLine: 'ping files-01'}

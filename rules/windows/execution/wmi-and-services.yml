@@ -1,0 +1,253 @@
+title: Process created through WMI from the command line
+id: 2075c913-7ae1-41fb-9f79-ef5804fa6f5f
+description: Starting a program through WMI breaks the chain from parent to child, and works on other hosts too.
+author: Lymer
+tags: [attack.execution, attack.t1047]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - CommandLine|contains|all: ['process', 'call', 'create']
+      Image|endswith: '\wmic.exe'
+    - CommandLine|contains|all: ['Win32_Process', 'Create']
+      CommandLine|contains: ['Invoke-WmiMethod', 'Invoke-CimMethod', 'wmiclass']
+  condition: selection
+falsepositives:
+  - Administrators' scripts.
+level: medium
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\wbem\wmic.exe', CommandLine: 'wmic process call create "notepad.exe"'}
+  ignore:
+    - {Image: 'C:\Windows\System32\wbem\wmic.exe', CommandLine: 'wmic process list brief'}
+---
+title: PowerShell creates a process through WMI
+id: 6844e6bd-2854-4dad-b609-6106cc499eeb
+description: The script starts a program through Win32_Process, on this host or another.
+author: Lymer
+tags: [attack.execution, attack.t1047]
+logsource: {product: windows, category: ps_script}
+detection:
+  selection:
+    ScriptBlockText|contains:
+      - 'Invoke-WmiMethod*Win32_Process*Create'
+      - 'Invoke-CimMethod*Win32_Process*Create'
+      - '[wmiclass]*Win32_Process*.Create('
+  condition: selection
+falsepositives:
+  - Administrators' scripts.
+level: medium
+cases:
+  match:
+    - {ScriptBlockText: 'Invoke-WmiMethod -Class Win32_Process -Name Create -ArgumentList notepad'}
+  ignore:
+    - {ScriptBlockText: 'Get-CimInstance Win32_Process'}
+---
+title: WMI started a shell or script host
+id: c6766a07-cc11-49b7-9c72-7a8caeaa9575
+description: >-
+  The WMI provider host ran an interpreter, which is what remote execution over WMI looks like on its target.
+author: Lymer
+tags: [attack.execution, attack.t1047]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    ParentImage|endswith: '\WmiPrvSE.exe'
+  child:
+    - Image|endswith:
+        - '\cmd.exe'
+        - '\powershell.exe'
+        - '\pwsh.exe'
+        - '\wscript.exe'
+        - '\cscript.exe'
+        - '\mshta.exe'
+        - '\rundll32.exe'
+        - '\regsvr32.exe'
+        - '\msbuild.exe'
+    - Image|contains:
+        - '\Users\Public\'
+        - '\AppData\Local\Temp\'
+        - '\Windows\Temp\'
+        - '\Downloads\'
+        - ':\Temp\'
+        - ':\PerfLogs\'
+  condition: selection and child
+falsepositives:
+  - Inventory and deployment systems.
+level: medium
+cases:
+  match:
+    - Image: 'C:\Windows\System32\cmd.exe'
+      CommandLine: 'cmd /c hostname'
+      ParentImage: 'C:\Windows\System32\wbem\WmiPrvSE.exe'
+  ignore:
+    - Image: 'C:\Windows\System32\WerFault.exe'
+      CommandLine: 'WerFault.exe -u -p 4120'
+      ParentImage: 'C:\Windows\System32\wbem\WmiPrvSE.exe'
+---
+title: Service installed that runs a shell command
+id: 6583ea8c-5a05-456c-a1f3-fd423f80f688
+description: >-
+  The service's program is an interpreter with an inline command. Remote execution and privilege escalation tools work
+  this way.
+author: Lymer
+tags: [attack.execution, attack.t1569.002, attack.t1543.003]
+logsource: {product: windows, service: system}
+detection:
+  selection:
+    Provider_Name: 'Service Control Manager'
+    EventID: 7045
+    ImagePath|contains:
+      - '%COMSPEC%'
+      - 'cmd /c'
+      - 'cmd.exe /c'
+      - 'cmd.exe /q'
+      - 'cmd /q'
+      - 'cmd.exe /k'
+      - 'powershell'
+      - 'pwsh'
+      - 'mshta'
+      - 'wscript'
+      - 'cscript'
+      - 'rundll32'
+      - 'regsvr32'
+  condition: selection
+level: high
+cases:
+  match:
+    - EventID: 7045
+      Provider_Name: 'Service Control Manager'
+      ServiceName: 'kQzT'
+      ImagePath: '%COMSPEC% /b /c start /b /min powershell -nop'
+  ignore:
+    - EventID: 7045
+      Provider_Name: 'Service Control Manager'
+      ServiceName: 'Updater'
+      ImagePath: '"C:\Program Files\Example\updater.exe" /svc'
+---
+title: Audited service install runs a shell command
+id: 07c81e9c-b638-44a4-a990-639bc300a905
+description: >-
+  The service's program is an interpreter with an inline command. Remote execution and privilege escalation tools work
+  this way.
+author: Lymer
+tags: [attack.execution, attack.t1569.002, attack.t1543.003]
+logsource: {product: windows, service: security}
+detection:
+  selection:
+    EventID: 4697
+    ServiceFileName|contains:
+      - '%COMSPEC%'
+      - 'cmd /c'
+      - 'cmd.exe /c'
+      - 'cmd.exe /q'
+      - 'cmd /q'
+      - 'cmd.exe /k'
+      - 'powershell'
+      - 'pwsh'
+      - 'mshta'
+      - 'wscript'
+      - 'cscript'
+      - 'rundll32'
+      - 'regsvr32'
+  condition: selection
+level: high
+cases:
+  match:
+    - {EventID: 4697, ServiceFileName: 'cmd.exe /c echo a > \\.\pipe\b'}
+  ignore:
+    - {EventID: 4697, ServiceFileName: 'C:\Windows\system32\svchost.exe -k UnistackSvcGroup'}
+---
+title: Service control manager started a shell
+id: ce5090ac-4665-4608-b0e4-93545700fb16
+description: An interpreter ran as a service, with SYSTEM's rights. Real services are programs of their own.
+author: Lymer
+tags: [attack.execution, attack.t1569.002]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    ParentImage|endswith: '\services.exe'
+    Image|endswith: ['\cmd.exe', '\powershell.exe', '\pwsh.exe', '\wscript.exe', '\cscript.exe', '\mshta.exe']
+  condition: selection
+falsepositives:
+  - Batch files wrapped as services.
+level: high
+cases:
+  match:
+    - Image: 'C:\Windows\System32\cmd.exe'
+      CommandLine: 'cmd /Q /c echo cd'
+      ParentImage: 'C:\Windows\System32\services.exe'
+  ignore:
+    - Image: 'C:\Windows\System32\svchost.exe'
+      CommandLine: 'svchost.exe -k netsvcs'
+      ParentImage: 'C:\Windows\System32\services.exe'
+---
+title: Scheduled task ran a script or program from a writable folder
+id: b8c889f4-c902-46bb-a213-623784ed8355
+description: The task scheduler started something that an ordinary user or an intruder could have put there.
+author: Lymer
+tags: [attack.execution, attack.t1053.005]
+logsource: {product: windows, category: process_creation}
+detection:
+  parent:
+    - ParentCommandLine|contains: '-s Schedule'
+    - ParentImage|endswith: '\taskeng.exe'
+  payload:
+    - Image|contains:
+        - '\Users\Public\'
+        - '\AppData\Local\Temp\'
+        - '\Windows\Temp\'
+        - '\Downloads\'
+        - ':\Temp\'
+        - ':\PerfLogs\'
+    - Image|endswith:
+        - '\cmd.exe'
+        - '\powershell.exe'
+        - '\pwsh.exe'
+        - '\wscript.exe'
+        - '\cscript.exe'
+        - '\mshta.exe'
+        - '\rundll32.exe'
+        - '\regsvr32.exe'
+      CommandLine|contains:
+        - ':\Users\'
+        - ':\ProgramData\'
+        - '\Windows\Temp\'
+        - ':\Temp\'
+        - ':\PerfLogs\'
+        - ' -enc'
+        - 'iex'
+        - 'http'
+  condition: parent and payload
+falsepositives:
+  - Administrators' scheduled scripts.
+level: low
+cases:
+  match:
+    - Image: 'C:\Windows\System32\cmd.exe'
+      CommandLine: 'cmd /c C:\Users\Public\a.bat'
+      ParentCommandLine: 'C:\Windows\system32\svchost.exe -k netsvcs -p -s Schedule'
+  ignore:
+    - Image: 'C:\Windows\System32\defrag.exe'
+      CommandLine: 'defrag.exe -c'
+      ParentCommandLine: 'C:\Windows\system32\svchost.exe -k netsvcs -p -s Schedule'
+---
+title: SQL Server command execution switched on
+id: d4429b23-f8d3-4e88-a26e-bc860df16e77
+description: xp_cmdshell, OLE automation or CLR code lets anyone who controls the database run commands on its host.
+author: Lymer
+tags: [attack.execution, attack.t1059.003, attack.t1505.001]
+logsource: {product: windows, service: application}
+detection:
+  selection:
+    Provider_Name|startswith: 'MSSQL'
+    EventID: 15457
+    Data|re|i: '(xp_cmdshell|Ole Automation Procedures|clr enabled)\s+0\s+1'
+  condition: selection
+falsepositives:
+  - Database administrators enabling it for a job.
+level: high
+cases:
+  match:
+    - {EventID: 15457, Data: "xp_cmdshell\n0\n1", Provider_Name: 'MSSQLSERVER'}
+  ignore:
+    - {EventID: 15457, Data: "xp_cmdshell\n1\n0", Provider_Name: 'MSSQLSERVER'}

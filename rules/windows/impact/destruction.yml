@@ -1,0 +1,252 @@
+title: Shadow copies or backups deleted
+id: e249440a-c5bd-434a-a938-edd8aee8ff71
+description: Ransomware destroys the local means of recovery just before it encrypts.
+author: Lymer
+tags: [attack.impact, attack.t1490]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - CommandLine|contains|all: ['vssadmin', 'delete', 'shadows']
+    - CommandLine|contains|all: ['shadowcopy', 'delete']
+    - CommandLine|contains|all: ['Win32_ShadowCopy', 'Remove-']
+    - Image|endswith: '\wbadmin.exe'
+      CommandLine|contains: ['delete catalog', 'delete systemstatebackup', 'delete backup']
+    - OriginalFileName: 'vssadmin.exe'
+      CommandLine|contains: 'delete shadows'
+  condition: selection
+falsepositives:
+  - Backup scripts that prune old copies.
+level: critical
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\vssadmin.exe', CommandLine: 'vssadmin delete shadows /all /quiet'}
+  ignore:
+    - {Image: 'C:\Windows\System32\vssadmin.exe', CommandLine: 'vssadmin list shadows'}
+---
+title: Recovery switched off or starved
+id: 373eddc1-6bb6-4a1a-b7bb-d17128f22004
+description: Windows can no longer repair itself at boot, or has had its room for shadow copies taken away.
+author: Lymer
+tags: [attack.impact, attack.t1490]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - Image|endswith: '\bcdedit.exe'
+      CommandLine|contains: ['recoveryenabled no', 'ignoreallfailures']
+    - CommandLine|contains|all: ['resize', 'shadowstorage']
+    - Image|endswith: '\reagentc.exe'
+      CommandLine|contains: '/disable'
+    - CommandLine|contains: ['Disable-ComputerRestore', '\SystemRestore*disable']
+  condition: selection
+falsepositives:
+  - Preparing kiosks and machine images.
+level: high
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\bcdedit.exe', CommandLine: 'bcdedit /set {default} recoveryenabled no'}
+  ignore:
+    - {Image: 'C:\Windows\System32\bcdedit.exe', CommandLine: 'bcdedit /enum'}
+---
+title: PowerShell deletes shadow copies
+id: 83078590-b0ed-4af0-9dfe-3730c2e2402b
+description: The script removes the snapshots from which encrypted files could be restored.
+author: Lymer
+tags: [attack.impact, attack.t1490]
+logsource: {product: windows, category: ps_script}
+detection:
+  class:
+    ScriptBlockText|contains: 'Win32_ShadowCopy'
+  verb:
+    ScriptBlockText|contains: ['.Delete()', 'Remove-WmiObject', 'Remove-CimInstance']
+  condition: class and verb
+falsepositives:
+  - Backup scripts that prune old copies.
+level: high
+cases:
+  match:
+    - {ScriptBlockText: 'Get-WmiObject Win32_ShadowCopy | % { $_.Delete() }'}
+  ignore:
+    - {ScriptBlockText: 'Get-WmiObject Win32_ShadowCopy'}
+---
+title: Database, mail or backup service stopped
+id: 612662ac-318e-4fef-a409-ac1aeac64562
+description: Ransomware stops these services to unlock their files and to prevent recovery.
+author: Lymer
+tags: [attack.impact, attack.t1489]
+logsource: {product: windows, category: process_creation}
+detection:
+  verb:
+    - Image|endswith: ['\sc.exe', '\net.exe', '\net1.exe']
+      CommandLine|contains: [' stop ', 'disabled']
+    - Image|endswith: '\taskkill.exe'
+    - CommandLine|contains: 'Stop-Service'
+  target:
+    CommandLine|contains: ['sql', 'MSExchange', 'veeam', 'backup', ' vss', 'oracle', 'acronis', 'wbengine']
+  condition: verb and target
+falsepositives:
+  - Maintenance.
+level: medium
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net stop MSSQLSERVER /y'}
+  ignore:
+    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net start MSSQLSERVER'}
+---
+title: Service stopped or process killed from a shell
+id: b82ef2ac-21d3-480f-8fad-20d4e0dd83d8
+description: Stopping services and killing processes is routine, and also clears the way for encryption or tampering.
+author: Lymer
+tags: [attack.impact, attack.t1489]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - Image|endswith: ['\sc.exe', '\net.exe']
+      CommandLine|contains: ' stop '
+    - Image|endswith: '\taskkill.exe'
+      CommandLine|contains|windash: ' -im '
+  parent:
+    ParentImage|endswith: ['\cmd.exe', '\powershell.exe', '\pwsh.exe']
+  condition: selection and parent
+level: low
+cases:
+  match:
+    - Image: 'C:\Windows\System32\net.exe'
+      CommandLine: 'net stop Spooler'
+      ParentImage: 'C:\Windows\System32\cmd.exe'
+  ignore:
+    - Image: 'C:\Windows\System32\net.exe'
+      CommandLine: 'net stop Spooler'
+      ParentImage: 'C:\Windows\System32\msiexec.exe'
+---
+title: Files or free space wiped
+id: 1616c8fb-87de-4a8a-9284-1720653fca9a
+description: The data is overwritten, so that it cannot be recovered.
+author: Lymer
+tags: [attack.impact, attack.t1485]
+logsource: {product: windows, category: process_creation}
+detection:
+  program:
+    - Image|endswith: ['\sdelete.exe', '\sdelete64.exe']
+    - OriginalFileName: 'sdelete.exe'
+  other:
+    - Image|endswith: '\cipher.exe'
+      CommandLine|contains|windash: ' -w:'
+    - Image|endswith: '\fsutil.exe'
+      CommandLine|contains: 'setZeroData'
+  condition: program or other
+falsepositives:
+  - Retiring a disk.
+level: medium
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\cipher.exe', CommandLine: 'cipher /w:C:\'}
+  ignore:
+    - {Image: 'C:\Windows\System32\cipher.exe', CommandLine: 'cipher /c report.docx'}
+---
+title: Ransom note written
+id: 39196ec3-1190-49ae-a98b-cde20d143cf4
+description: The file is named as ransomware names its instructions for paying.
+author: Lymer
+tags: [attack.impact, attack.t1486]
+logsource: {product: windows, category: file_event}
+detection:
+  selection:
+    TargetFilename|endswith:
+      - 'how*to*decrypt*.txt'
+      - 'how*to*decrypt*.html'
+      - 'how*to*decrypt*.hta'
+      - 'decrypt?instruction*'
+      - 'decrypt?my?files*'
+      - 'restore?my?files.txt'
+      - 'recover?your?files*'
+      - 'files?are?encrypted*'
+      - 'ransom?note.txt'
+      - 'readme?for?decrypt*'
+  condition: selection
+level: high
+cases:
+  match:
+    - {TargetFilename: 'D:\Data\HOW_TO_DECRYPT.txt'}
+  ignore:
+    - {TargetFilename: 'D:\Data\README.txt'}
+---
+title: BitLocker turned on with a password by a command
+id: e98ed3af-83dc-4c0d-8932-d67230f3ed67
+description: Intruders encrypt disks with Windows' own tool and keep the password.
+author: Lymer
+tags: [attack.impact, attack.t1486]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - Image|endswith: '\manage-bde.exe'
+      CommandLine|contains: [' -on * -pw', ' -on * -password', '-protectors -delete']
+    - CommandLine|contains: 'Enable-BitLocker*-PasswordProtector'
+  condition: selection
+falsepositives:
+  - Encrypting removable drives.
+level: medium
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\manage-bde.exe', CommandLine: 'manage-bde -on D: -pw'}
+  ignore:
+    - {Image: 'C:\Windows\System32\manage-bde.exe', CommandLine: 'manage-bde -status'}
+---
+title: Cryptocurrency miner started
+id: cd14c6c9-1ff9-4468-a268-af9e727a5c70
+description: The command line names a mining pool's protocol or a miner's options.
+author: Lymer
+tags: [attack.impact, attack.t1496.001]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - CommandLine|contains: ['stratum+tcp://', 'stratum+ssl://', '--donate-level', '--algo=rx/', '--coin=monero']
+    - OriginalFileName: 'xmrig.exe'
+  condition: selection
+level: high
+cases:
+  match:
+    - {Image: 'C:\Temp\m.exe', CommandLine: 'C:\Temp\m.exe -o stratum+tcp://pool.example:3333'}
+  ignore:
+    - {Image: 'C:\Tools\render.exe', CommandLine: 'C:\Tools\render.exe --threads 8'}
+---
+title: Shutdown or restart forced by a command
+id: 6b4e37dc-c54a-4d9e-ae29-4e31273b179b
+description: A forced restart finishes a wiper's work, or loads what was planted for boot.
+author: Lymer
+tags: [attack.impact, attack.t1529]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    Image|endswith: '\shutdown.exe'
+    CommandLine|contains|windash: [' -r', ' -s']
+    ParentImage|endswith: ['\cmd.exe', '\powershell.exe', '\pwsh.exe']
+  condition: selection
+level: low
+cases:
+  match:
+    - Image: 'C:\Windows\System32\shutdown.exe'
+      CommandLine: 'shutdown /r /t 0'
+      ParentImage: 'C:\Windows\System32\cmd.exe'
+  ignore:
+    - Image: 'C:\Windows\System32\shutdown.exe'
+      CommandLine: 'shutdown /a'
+      ParentImage: 'C:\Windows\System32\cmd.exe'
+---
+title: Account deleted or removed from a group by a command
+id: 5141a07a-b1e3-47d8-80bf-d9c08331295f
+description: Removing accounts locks out their owners, or tidies away the intruder's own.
+author: Lymer
+tags: [attack.impact, attack.t1531]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - Image|endswith: ['\net.exe', '\net1.exe']
+      CommandLine|contains: [' user */del', 'group */del', ' user */active:no']
+    - CommandLine|contains: ['Remove-ADGroupMember', 'Remove-LocalUser']
+  condition: selection
+level: low
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net user ana /delete'}
+  ignore:
+    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net user ana'}

@@ -1,0 +1,273 @@
+title: Program or script written to an admin share
+id: f777ca89-5488-4c39-83b8-5c012209a230
+description: Executable content was copied to this host's system drive from the network.
+author: Lymer
+tags: [attack.lateral-movement, attack.t1570, attack.t1021.002]
+logsource: {product: windows, service: security}
+detection:
+  selection:
+    EventID: 5145
+    ShareName|endswith: ['\ADMIN$', '\C$']
+    RelativeTargetName|endswith: ['.exe', '.dll', '.bat', '.cmd', '.ps1', '.vbs', '.hta']
+    AccessList|contains: '%%4417'
+  filter_machines:
+    SubjectUserName|endswith: '$'
+  condition: selection and not filter_machines
+falsepositives:
+  - Software deployment.
+level: medium
+cases:
+  match:
+    - EventID: 5145
+      ShareName: '\\*\ADMIN$'
+      RelativeTargetName: 'u.exe'
+      AccessList: '%%4417'
+      SubjectUserName: 'ana'
+  ignore:
+    - EventID: 5145
+      ShareName: '\\*\ADMIN$'
+      RelativeTargetName: 'u.exe'
+      AccessList: '%%4416'
+      SubjectUserName: 'ana'
+---
+title: Admin share opened from another host
+id: 60ed61c4-6778-46d6-8198-3545edffbbf7
+description: A user connected to a share that only administrators can reach and that exposes the whole system drive.
+author: Lymer
+tags: [attack.lateral-movement, attack.t1021.002]
+logsource: {product: windows, service: security}
+detection:
+  selection:
+    EventID: 5140
+    ShareName|endswith: ['\ADMIN$', '\C$']
+  filter_machines:
+    - SubjectUserName|endswith: '$'
+    - IpAddress: ['127.0.0.1', '::1']
+  condition: selection and not filter_machines
+falsepositives:
+  - Remote administration and backups.
+level: low
+cases:
+  match:
+    - {EventID: 5140, ShareName: '\\*\C$', SubjectUserName: 'ana', IpAddress: '10.1.2.3'}
+  ignore:
+    - {EventID: 5140, ShareName: '\\*\IPC$', SubjectUserName: 'ana', IpAddress: '10.1.2.3'}
+---
+title: File copied to or from an admin share
+id: c637d40d-ef3e-460c-9aa7-a0bfe7d0887d
+description: Tools are pushed to the next host, and loot pulled from it, through its administrative shares.
+author: Lymer
+tags: [attack.lateral-movement, attack.t1570, attack.t1021.002]
+logsource: {product: windows, category: process_creation}
+detection:
+  copy:
+    - CommandLine|contains: ['copy ', 'Copy-Item', 'move ', 'cp ']
+    - Image|endswith: ['\xcopy.exe', '\robocopy.exe']
+  share:
+    CommandLine|contains: ['\\\\*\ADMIN$', '\\\\*\C$']
+  condition: copy and share
+falsepositives:
+  - Software deployment.
+level: medium
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\cmd.exe', CommandLine: 'cmd /c copy u.exe \\files-01\C$\Windows\Temp'}
+  ignore:
+    - {Image: 'C:\Windows\System32\cmd.exe', CommandLine: 'cmd /c copy a.docx \\files-01\team'}
+---
+title: Admin share mapped
+id: d5ce8599-c54d-466e-b603-58adaeb91c0b
+description: The command connects to another host's administrative share.
+author: Lymer
+tags: [attack.lateral-movement, attack.t1021.002]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    CommandLine|contains: [' use ', 'New-PSDrive', 'New-SmbMapping']
+  share:
+    CommandLine|contains: ['\ADMIN$', '\C$', '\IPC$']
+  condition: selection and share
+falsepositives:
+  - Remote administration.
+level: low
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net use \\files-01\C$ /user:corp\ana'}
+  ignore:
+    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net use H: \\files-01\home'}
+---
+title: Logon with new credentials as pass-the-hash tools make it
+id: 041b08e9-0c0d-43e3-9b86-919b5d55740f
+description: >-
+  A process was given other credentials for the network through the secondary logon service. Tools then swap a stolen
+  hash into that session.
+author: Lymer
+tags: [attack.lateral-movement, attack.t1550.002]
+logsource: {product: windows, service: security}
+detection:
+  selection:
+    EventID: 4624
+    LogonType: 9
+    LogonProcessName|startswith: 'seclogo'
+  condition: selection
+falsepositives:
+  - runas /netonly.
+level: medium
+cases:
+  match:
+    - {EventID: 4624, LogonType: 9, LogonProcessName: 'seclogo'}
+  ignore:
+    - {EventID: 4624, LogonType: 2, LogonProcessName: 'seclogo'}
+---
+title: Password hash or ticket passed on a command line
+id: 5f0f3540-7708-4d5c-8f97-8cbb31b6a985
+description: The command authenticates with an NTLM hash or a stolen ticket in place of a password.
+author: Lymer
+tags: [attack.lateral-movement, attack.t1550.002, attack.t1550.003]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - CommandLine|contains: ['sekurlsa::pth', 'kerberos::ptt', ' /ptt', ' /ntlm:', ' /rc4:', ' -hashes ']
+    - CommandLine|contains: ['Invoke-SMBExec', 'Invoke-WMIExec', 'crackmapexec']
+      CommandLine|contains|windash: [' -Hash ', ' -H ']
+  condition: selection
+level: high
+cases:
+  match:
+    - {Image: 'C:\Temp\w.exe', CommandLine: 'C:\Temp\w.exe -hashes :00112233445566778899aabbccddeeff ana@files-01'}
+  ignore:
+    - {Image: 'C:\Windows\System32\certutil.exe', CommandLine: 'certutil -hashfile a.iso SHA256'}
+---
+title: Remote Desktop session taken over with tscon
+id: 5813acbc-9ae9-49e1-9b7d-82dd5d29f4c7
+description: Run as SYSTEM, tscon attaches to another user's session without their password.
+author: Lymer
+tags: [attack.lateral-movement, attack.t1563.002]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - Image|endswith: '\tscon.exe'
+      IntegrityLevel: 'System'
+    - CommandLine|contains|all: ['tscon', '/dest:', 'binpath']
+  condition: selection
+level: high
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\tscon.exe', CommandLine: 'tscon 2 /dest:rdp-tcp#4', IntegrityLevel: 'System'}
+  ignore:
+    - {Image: 'C:\Windows\System32\tscon.exe', CommandLine: 'tscon 2 /dest:console', IntegrityLevel: 'Medium'}
+---
+title: Remote Desktop session shadowed without consent
+id: b234cbb6-fa55-4fa1-90b3-aabe0e99ac1d
+description: The client was told to watch or control another user's session without asking them.
+author: Lymer
+tags: [attack.lateral-movement, attack.t1563.002]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    CommandLine|contains|all: ['/shadow:', '/noConsentPrompt']
+  condition: selection
+falsepositives:
+  - Helpdesks that work this way.
+level: high
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\mstsc.exe', CommandLine: 'mstsc /v:ws-14 /shadow:1 /control /noConsentPrompt'}
+  ignore:
+    - {Image: 'C:\Windows\System32\mstsc.exe', CommandLine: 'mstsc /v:ws-14 /shadow:1'}
+---
+title: Remote Desktop client pointed at a host
+id: 5e2998ec-a592-4604-97fa-3086a6a4512a
+description: An outgoing desktop session shows where a user, or an intruder in their account, went next.
+author: Lymer
+tags: [attack.lateral-movement, attack.t1021.001]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - Image|endswith: '\mstsc.exe'
+      CommandLine|contains|windash: ' -v:'
+    - Image|endswith: '\cmdkey.exe'
+      CommandLine|contains: 'TERMSRV/'
+  condition: selection
+level: low
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\mstsc.exe', CommandLine: 'mstsc /v:files-01'}
+  ignore:
+    - {Image: 'C:\Windows\System32\mstsc.exe', CommandLine: 'mstsc /edit a.rdp'}
+---
+title: Remote Desktop logon from inside the network
+id: b9a5248c-6419-4f59-b584-b3551b91c52b
+description: >-
+  A desktop session from another internal host is routine for administrators, and is how many intruders move.
+author: Lymer
+tags: [attack.lateral-movement, attack.t1021.001]
+logsource: {product: windows, service: security}
+detection:
+  selection:
+    EventID: 4624
+    LogonType: 10
+    IpAddress|cidr: ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16']
+  condition: selection
+level: low
+cases:
+  match:
+    - {EventID: 4624, LogonType: 10, IpAddress: '10.1.2.3'}
+  ignore:
+    - {EventID: 4624, LogonType: 3, IpAddress: '10.1.2.3'}
+---
+title: Remote Desktop switched on or opened up
+id: 479382fd-9dc6-4288-b8f3-bfd737a4aa06
+description: >-
+  Remote Desktop was enabled, moved to another port, or set to accept logons with a hash or with no prior
+  authentication.
+author: Lymer
+tags: [attack.lateral-movement, attack.t1021.001, attack.t1112]
+logsource: {product: windows, category: registry_set}
+detection:
+  selection:
+    - TargetObject|endswith:
+        - '\Terminal Server\fDenyTSConnections'
+        - '\RDP-Tcp\UserAuthentication'
+        - '\Lsa\DisableRestrictedAdmin'
+      Details: 'DWORD (0x00000000)'
+    - TargetObject|endswith: ['\RDP-Tcp\PortNumber', '\Terminal Services\Shadow']
+  filter_policy:
+    Image:
+      - 'C:\Windows\System32\svchost.exe'
+      - 'C:\Windows\System32\SystemPropertiesRemote.exe'
+      - 'C:\Windows\System32\SystemSettingsAdminFlows.exe'
+  condition: selection and not filter_policy
+falsepositives:
+  - Administrators' set-up scripts.
+level: medium
+cases:
+  match:
+    - TargetObject: 'HKLM\System\CurrentControlSet\Control\Terminal Server\fDenyTSConnections'
+      Details: 'DWORD (0x00000000)'
+  ignore:
+    - TargetObject: 'HKLM\System\CurrentControlSet\Control\Terminal Server\fDenyTSConnections'
+      Details: 'DWORD (0x00000001)'
+---
+title: Remote Desktop settings changed from the command line
+id: 426f0307-166c-42fe-9a2c-c3df5598c4a4
+description: A command edits the values that enable Remote Desktop or weaken its logon.
+author: Lymer
+tags: [attack.lateral-movement, attack.t1021.001, attack.t1112]
+logsource: {product: windows, category: process_creation}
+detection:
+  verb:
+    CommandLine|contains: [' add ', 'Set-ItemProperty', 'New-ItemProperty', ' call ']
+  value:
+    CommandLine|contains: ['fDenyTSConnections', 'SetAllowTSConnections', '\RDP-Tcp', 'DisableRestrictedAdmin']
+  condition: verb and value
+falsepositives:
+  - Administrators' set-up scripts.
+level: medium
+cases:
+  match:
+    - Image: 'C:\Windows\System32\reg.exe'
+      CommandLine: 'reg add "HKLM\SYSTEM\CurrentControlSet\Control\Terminal Server" /v fDenyTSConnections /d 0 /f'
+  ignore:
+    - Image: 'C:\Windows\System32\reg.exe'
+      CommandLine: 'reg query "HKLM\SYSTEM\CurrentControlSet\Control\Terminal Server" /v fDenyTSConnections'

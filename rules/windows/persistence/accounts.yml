@@ -1,0 +1,357 @@
+title: User account created
+id: 6a3623d8-7f11-43e2-8518-9c2a1470d8eb
+description: A new account is a way back in that outlasts a password reset.
+author: Lymer
+tags: [attack.persistence, attack.t1136]
+logsource: {product: windows, service: security}
+detection:
+  selection:
+    EventID: 4720
+  filter_setup:
+    SubjectUserSid: 'S-1-5-18'
+    TargetUserName: ['defaultuser0', 'defaultuser1', 'WDAGUtilityAccount']
+  condition: selection and not filter_setup
+falsepositives:
+  - Onboarding.
+level: low
+cases:
+  match:
+    - {EventID: 4720, TargetUserName: 'support', SubjectUserSid: 'S-1-5-21-1-2-3-1104'}
+  ignore:
+    - {EventID: 4720, TargetUserName: 'defaultuser0', SubjectUserSid: 'S-1-5-18'}
+---
+title: User account created with a computer's kind of name
+id: f561c01f-6d78-431f-9d98-77de152b95e5
+description: A name that ends in a dollar sign hides a user account from "net user" and passes for a computer.
+author: Lymer
+tags: [attack.persistence, attack.t1136, attack.t1564.002]
+logsource: {product: windows, service: security}
+detection:
+  selection:
+    EventID: 4720
+    TargetUserName|endswith: '$'
+  filter_homegroup:
+    TargetUserName: 'HomeGroupUser$'
+  condition: selection and not filter_homegroup
+falsepositives:
+  - Creating a domain trust.
+level: high
+cases:
+  match:
+    - {EventID: 4720, TargetUserName: 'support$'}
+  ignore:
+    - {EventID: 4720, TargetUserName: 'support'}
+---
+title: Account created from the command line
+id: 8c7345c4-e051-4ae6-bf6c-374a488dee8d
+description: A command, rather than a management console, added a user.
+author: Lymer
+tags: [attack.persistence, attack.t1136]
+logsource: {product: windows, category: process_creation}
+detection:
+  net:
+    - Image|endswith: ['\net.exe', '\net1.exe']
+    - OriginalFileName: ['net.exe', 'net1.exe']
+  add:
+    CommandLine|contains|all: [' user ', '/ad']
+  script:
+    CommandLine|contains: ['New-LocalUser', 'New-ADUser', 'dsadd user']
+  condition: (net and add) or script
+falsepositives:
+  - Set-up scripts.
+level: medium
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net user support Example1 /add'}
+  ignore:
+    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net user support'}
+---
+title: PowerShell creates an account
+id: bd18da04-1db6-445c-b096-ac5437a15f74
+description: The script adds a local or domain user, or a computer account.
+author: Lymer
+tags: [attack.persistence, attack.t1136]
+logsource: {product: windows, category: ps_script}
+detection:
+  selection:
+    ScriptBlockText|contains: ['New-LocalUser ', 'New-ADUser ', 'New-MachineAccount ']
+  condition: selection
+falsepositives:
+  - Onboarding scripts.
+level: low
+cases:
+  match:
+    - {ScriptBlockText: 'New-LocalUser -Name support -NoPassword'}
+  ignore:
+    - {ScriptBlockText: 'Get-LocalUser'}
+---
+title: Account added to a privileged group by a command
+id: 1590a68e-09ec-4986-bde0-e2261c83fb89
+description: A command gave an account administrative or remote access rights.
+author: Lymer
+tags: [attack.persistence, attack.t1098.007]
+logsource: {product: windows, category: process_creation}
+detection:
+  verb:
+    CommandLine|contains: ['group */ad', 'Add-LocalGroupMember', 'Add-ADGroupMember']
+  group:
+    CommandLine|contains: ['admin', 'Remote Desktop', 'Remote Management', 'Operators']
+  condition: verb and group
+falsepositives:
+  - Set-up scripts.
+level: medium
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net localgroup Administrators support /add'}
+  ignore:
+    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net localgroup Administrators'}
+---
+title: Account added to a local privileged group
+id: b6723798-db1a-4f6a-b69f-dc05ee5a33b5
+description: The account can now administer this host or log on to it remotely.
+author: Lymer
+tags: [attack.persistence, attack.t1098.007]
+logsource: {product: windows, service: security}
+detection:
+  selection:
+    EventID: 4732
+    TargetSid:
+      - 'S-1-5-32-544'
+      - 'S-1-5-32-555'
+      - 'S-1-5-32-580'
+      - 'S-1-5-32-551'
+      - 'S-1-5-32-548'
+      - 'S-1-5-32-549'
+      - 'S-1-5-32-550'
+  condition: selection
+falsepositives:
+  - Administrators granting access.
+level: low
+cases:
+  match:
+    - {EventID: 4732, TargetSid: 'S-1-5-32-544'}
+  ignore:
+    - {EventID: 4732, TargetSid: 'S-1-5-32-545'}
+---
+title: Account added to a group that controls the domain
+id: 19d269c4-12e5-424b-ae76-a9e50475a846
+description: Members of these groups can take over every host in the domain.
+author: Lymer
+tags: [attack.persistence, attack.t1098.007]
+logsource: {product: windows, service: security}
+detection:
+  selection:
+    EventID: [4728, 4756, 4732]
+  group:
+    - TargetSid:
+        - 'S-1-5-21-*-512'
+        - 'S-1-5-21-*-518'
+        - 'S-1-5-21-*-519'
+        - 'S-1-5-21-*-520'
+        - 'S-1-5-21-*-526'
+        - 'S-1-5-21-*-527'
+    - TargetUserName: ['DnsAdmins', 'Organization Management', 'Exchange Windows Permissions']
+  condition: selection and group
+falsepositives:
+  - Appointing an administrator.
+level: medium
+cases:
+  match:
+    - {EventID: 4728, TargetSid: 'S-1-5-21-1-2-3-512'}
+  ignore:
+    - {EventID: 4728, TargetSid: 'S-1-5-21-1-2-3-513'}
+---
+title: Built-in Administrator or Guest account enabled or reset
+id: e9e0d577-1dc7-49ff-a91d-3678c440fda6
+description: These accounts exist on every host and are normally left disabled, so they make a quiet way back in.
+author: Lymer
+tags: [attack.persistence, attack.t1098, attack.t1078.001]
+logsource: {product: windows, service: security}
+detection:
+  selection:
+    EventID: [4722, 4724, 4781]
+    TargetSid|endswith: ['-500', '-501']
+  filter_windows:
+    SubjectUserSid: 'S-1-5-18'
+  condition: selection and not filter_windows
+falsepositives:
+  - Administrators rotating the password by hand.
+level: medium
+cases:
+  match:
+    - {EventID: 4722, TargetSid: 'S-1-5-21-1-2-3-501', SubjectUserSid: 'S-1-5-21-1-2-3-1104'}
+  ignore:
+    - {EventID: 4722, TargetSid: 'S-1-5-21-1-2-3-500', SubjectUserSid: 'S-1-5-18'}
+---
+title: Account enabled or made permanent from the command line
+id: 8fea57e7-e3de-4d67-9882-1eb252ad3c42
+description: A command woke a disabled account or stopped its password from expiring.
+author: Lymer
+tags: [attack.persistence, attack.t1098, attack.t1078.003]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - CommandLine|contains|all: [' user ', '/active:y']
+    - CommandLine|contains|all: [' user ', '/expires:never']
+    - CommandLine|contains|all: ['useraccount', 'passwordexpires', 'false']
+    - CommandLine|contains: 'Enable-LocalUser'
+  condition: selection
+falsepositives:
+  - Helpdesk work.
+level: medium
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net user guest /active:yes'}
+  ignore:
+    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net user guest /active:no'}
+---
+title: Account's Kerberos or password safeguards weakened
+id: e3e341ef-a088-4c7c-a3c0-ff3bfcd3b4f1
+description: >-
+  The account no longer needs pre-authentication, keeps a reversible password, uses only DES or is trusted for
+  delegation.
+author: Lymer
+tags: [attack.persistence, attack.t1098]
+logsource: {product: windows, service: security}
+detection:
+  selection:
+    EventID: [4738, 4742]
+    UserAccountControl|contains: ['%%2096', '%%2091', '%%2095', '%%2093', '%%2098']
+  condition: selection
+falsepositives:
+  - Setting up delegation or an old application.
+level: medium
+cases:
+  match:
+    - {EventID: 4738, UserAccountControl: '%%2096'}
+  ignore:
+    - {EventID: 4738, UserAccountControl: '%%2080'}
+---
+title: Directory attribute that grants a way in was written
+id: 20ef35f9-faac-400d-b78f-aba1dd7416bc
+description: >-
+  A key credential, a delegation right or a user's service principal name lets its author log on as the object or
+  crack its password.
+author: Lymer
+tags: [attack.persistence, attack.t1098]
+logsource: {product: windows, service: security}
+detection:
+  selection:
+    EventID: 5136
+    OperationType: '%%14674'
+  attribute:
+    - AttributeLDAPDisplayName:
+        - 'msDS-KeyCredentialLink'
+        - 'msDS-AllowedToActOnBehalfOfOtherIdentity'
+        - 'msDS-AllowedToDelegateTo'
+        - 'altSecurityIdentities'
+    - AttributeLDAPDisplayName: 'servicePrincipalName'
+      ObjectClass: 'user'
+  filter_services:
+    - SubjectUserName|endswith: '$'
+    - SubjectUserName: 'MSOL_????????????'
+  condition: selection and attribute and not filter_services
+falsepositives:
+  - Setting up a service account.
+level: medium
+cases:
+  match:
+    - EventID: 5136
+      OperationType: '%%14674'
+      AttributeLDAPDisplayName: 'msDS-KeyCredentialLink'
+      SubjectUserName: 'ana'
+  ignore:
+    - {EventID: 5136, OperationType: '%%14674', AttributeLDAPDisplayName: 'description', SubjectUserName: 'ana'}
+---
+title: Permissions on the domain root or AdminSDHolder changed
+id: 88d7462a-6377-4d87-bbc8-a8d2d56af2e4
+description: Rights on these objects give replication of secrets, or lasting control of every administrator's account.
+author: Lymer
+tags: [attack.persistence, attack.t1098, attack.t1222.001]
+logsource: {product: windows, service: security}
+detection:
+  selection:
+    EventID: 5136
+    AttributeLDAPDisplayName: 'nTSecurityDescriptor'
+  object:
+    - ObjectClass: 'domainDNS'
+    - ObjectDN|startswith: 'CN=AdminSDHolder,'
+  condition: selection and object
+falsepositives:
+  - Installing Exchange or directory synchronisation.
+level: high
+cases:
+  match:
+    - {EventID: 5136, AttributeLDAPDisplayName: 'nTSecurityDescriptor', ObjectClass: 'domainDNS'}
+  ignore:
+    - {EventID: 5136, AttributeLDAPDisplayName: 'nTSecurityDescriptor', ObjectClass: 'printQueue'}
+---
+title: Restore mode password set on a domain controller
+id: 4141a166-4832-4eba-97c7-e5245791a8f9
+description: >-
+  The restore mode account is a local administrator of the domain controller that domain audits do not show.
+author: Lymer
+tags: [attack.persistence, attack.t1098]
+logsource: {product: windows, service: security}
+detection:
+  selection:
+    EventID: 4794
+  condition: selection
+falsepositives:
+  - Planned rotation.
+level: medium
+cases:
+  match:
+    - {EventID: 4794, SubjectUserName: 'ana'}
+  ignore:
+    - {EventID: 4793, SubjectUserName: 'ana'}
+---
+title: Sensitive user right granted
+id: 36d4e1fe-bea2-40e0-87c0-77bd02dd1bdf
+description: These rights each lead to full control of the host or the domain.
+author: Lymer
+tags: [attack.persistence, attack.t1098, attack.t1134]
+logsource: {product: windows, service: security}
+detection:
+  selection:
+    EventID: 4704
+    PrivilegeList|contains:
+      - 'SeDebugPrivilege'
+      - 'SeTcbPrivilege'
+      - 'SeEnableDelegationPrivilege'
+      - 'SeCreateTokenPrivilege'
+      - 'SeLoadDriverPrivilege'
+      - 'SeBackupPrivilege'
+      - 'SeTakeOwnershipPrivilege'
+  filter_policy:
+    SubjectUserSid: 'S-1-5-18'
+  condition: selection and not filter_policy
+falsepositives:
+  - Setting up backup software.
+level: medium
+cases:
+  match:
+    - {EventID: 4704, PrivilegeList: 'SeDebugPrivilege', SubjectUserSid: 'S-1-5-21-1-2-3-1104'}
+  ignore:
+    - {EventID: 4704, PrivilegeList: 'SeTimeZonePrivilege', SubjectUserSid: 'S-1-5-21-1-2-3-1104'}
+---
+title: SQL Server login given a server role
+id: a8b8bf07-030f-4c7d-ab46-6d12a63ac371
+description: The audit shows a login being added to a role that controls the database server.
+author: Lymer
+tags: [attack.persistence, attack.t1098]
+logsource: {product: windows, service: application}
+detection:
+  selection:
+    Provider_Name|startswith: 'MSSQL'
+    EventID: 33205
+    Data|contains: 'action_id:APRL'
+  condition: selection
+falsepositives:
+  - Database administration.
+level: medium
+cases:
+  match:
+    - {EventID: 33205, Data: 'action_id:APRL object_name:sysadmin', Provider_Name: 'MSSQLSERVER'}
+  ignore:
+    - {EventID: 33205, Data: 'action_id:LGIS', Provider_Name: 'MSSQLSERVER'}

@@ -1,0 +1,268 @@
+title: Service installed
+id: 013f2669-12f0-4c6e-a183-9119dd28e309
+description: A new service starts at boot with high rights. Most are honest, and most intrusions have one.
+author: Lymer
+tags: [attack.persistence, attack.t1543.003]
+logsource: {product: windows, service: system}
+detection:
+  selection:
+    Provider_Name: 'Service Control Manager'
+    EventID: 7045
+  filter_installed:
+    ImagePath|startswith:
+      - 'C:\Program Files'
+      - '"C:\Program Files'
+      - 'C:\ProgramData\Microsoft\Windows Defender\'
+      - '"C:\ProgramData\Microsoft\Windows Defender\'
+  filter_drivers:
+    ImagePath|contains: ['System32\drivers\', 'System32\DriverStore\']
+  condition: selection and not 1 of filter_*
+falsepositives:
+  - Installing software.
+level: low
+cases:
+  match:
+    - EventID: 7045
+      Provider_Name: 'Service Control Manager'
+      ServiceName: 'Up'
+      ImagePath: 'C:\Windows\System32\up.exe'
+  ignore:
+    - EventID: 7045
+      Provider_Name: 'Service Control Manager'
+      ServiceName: 'Updater'
+      ImagePath: '"C:\Program Files\Example\updater.exe"'
+---
+title: Service installed from a writable folder
+id: f1074a02-b2b7-4694-a377-ae0902d9cd41
+description: >-
+  The new service or driver lives in a user's profile or a temporary folder, where installed software does not.
+author: Lymer
+tags: [attack.persistence, attack.t1543.003]
+logsource: {product: windows, service: system}
+detection:
+  selection:
+    Provider_Name: 'Service Control Manager'
+    EventID: 7045
+    ImagePath|contains: [':\Users\', ':\ProgramData\', '\Windows\Temp\', ':\Temp\', ':\PerfLogs\']
+  filter_defender:
+    ImagePath|contains: 'C:\ProgramData\Microsoft\Windows Defender\'
+  condition: selection and not filter_defender
+falsepositives:
+  - Portable diagnostic tools.
+level: medium
+cases:
+  match:
+    - {EventID: 7045, Provider_Name: 'Service Control Manager', ImagePath: 'C:\Users\Public\u.exe'}
+  ignore:
+    - {EventID: 7045, Provider_Name: 'Service Control Manager', ImagePath: 'C:\Program Files\Example\updater.exe'}
+---
+title: Audited service install from outside the program folders
+id: fe0c0c2c-6c3b-425e-888b-6fff046a3a47
+description: A new service starts at boot with high rights, and this one is not where installers put theirs.
+author: Lymer
+tags: [attack.persistence, attack.t1543.003]
+logsource: {product: windows, service: security}
+detection:
+  selection:
+    EventID: 4697
+  filter_installed:
+    ServiceFileName|startswith:
+      - 'C:\Program Files'
+      - '"C:\Program Files'
+      - 'C:\ProgramData\Microsoft\Windows Defender\'
+      - '"C:\ProgramData\Microsoft\Windows Defender\'
+      - 'C:\Windows\system32\svchost.exe -k'
+      - 'C:\Windows\system32\CredentialEnrollmentManager.exe'
+  filter_drivers:
+    ServiceFileName|contains: ['System32\drivers\', 'System32\DriverStore\']
+  condition: selection and not 1 of filter_*
+falsepositives:
+  - Installing software.
+level: low
+cases:
+  match:
+    - {EventID: 4697, ServiceFileName: 'C:\Users\Public\u.exe'}
+  ignore:
+    - {EventID: 4697, ServiceFileName: 'C:\Windows\system32\svchost.exe -k UnistackSvcGroup'}
+---
+title: Service created or repointed from the command line
+id: c611be8e-3f92-4c64-a237-24f84cb9e44c
+description: A command sets the program that a service runs, or the one that runs when it fails.
+author: Lymer
+tags: [attack.persistence, attack.t1543.003]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - Image|endswith: '\sc.exe'
+      CommandLine|contains: ['binpath', ' failure *command']
+    - CommandLine|contains|all: ['New-Service', '-Bin']
+  condition: selection
+falsepositives:
+  - Installers.
+level: low
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\sc.exe', CommandLine: 'sc create Up binPath= C:\Tools\u.exe'}
+  ignore:
+    - {Image: 'C:\Windows\System32\sc.exe', CommandLine: 'sc query Up'}
+---
+title: Service pointed at a shell or a writable folder
+id: 4bc515f0-68e3-4d02-b6ce-cee4d75c2363
+description: A service's program, library or recovery command is now an interpreter or a file that users can replace.
+author: Lymer
+tags: [attack.persistence, attack.t1543.003, attack.t1574.011]
+logsource: {product: windows, category: registry_set}
+detection:
+  selection:
+    TargetObject|contains: '\Services\'
+    TargetObject|endswith: ['\ImagePath', '\ServiceDll', '\FailureCommand']
+    Details|contains:
+      - ':\Users\'
+      - ':\ProgramData\'
+      - '\Windows\Temp\'
+      - ':\Temp\'
+      - ':\PerfLogs\'
+      - '%COMSPEC%'
+      - 'cmd.exe'
+      - 'cmd /c'
+      - 'powershell'
+      - 'mshta'
+      - 'rundll32'
+  filter_defender:
+    Details|contains: '\ProgramData\Microsoft\Windows Defender\'
+  condition: selection and not filter_defender
+falsepositives:
+  - Portable diagnostic tools.
+level: medium
+cases:
+  match:
+    - TargetObject: 'HKLM\System\CurrentControlSet\Services\Up\Parameters\ServiceDll'
+      Details: 'C:\Users\Public\u.dll'
+  ignore:
+    - {TargetObject: 'HKLM\System\CurrentControlSet\Services\Up\ImagePath', Details: 'C:\Program Files\Example\u.exe'}
+---
+title: Service's permissions rewritten
+id: b79345f4-eb86-4266-9aa0-b9877b039b43
+description: >-
+  A new security descriptor can hide a service from administrators, or let any user create and change services.
+author: Lymer
+tags: [attack.persistence, attack.t1543.003]
+logsource: {product: windows, category: process_creation}
+detection:
+  program:
+    - Image|endswith: '\sc.exe'
+    - OriginalFileName: 'sc.exe'
+  selection:
+    CommandLine|contains: ' sdset '
+  filter_installed:
+    ParentImage|startswith: ['C:\Program Files\', 'C:\Program Files (x86)\']
+  condition: program and selection and not filter_installed
+falsepositives:
+  - Hardening scripts.
+level: medium
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\sc.exe', CommandLine: 'sc sdset scmanager D:(A;;KA;;;WD)'}
+  ignore:
+    - {Image: 'C:\Windows\System32\sc.exe', CommandLine: 'sc sdshow scmanager'}
+---
+title: Web page with server code written by a server or shell
+id: 65b6fdd3-1ea1-4232-ae26-62988f6a9bfd
+description: >-
+  A script appeared in a web root, written by the web server itself or by a command. That is how web shells arrive.
+author: Lymer
+tags: [attack.persistence, attack.t1505.003]
+logsource: {product: windows, category: file_event}
+detection:
+  selection:
+    TargetFilename|endswith: ['.aspx', '.asp', '.ashx', '.asmx', '.jsp', '.php']
+    TargetFilename|contains:
+      - '\wwwroot\'
+      - '\HttpProxy\'
+      - '\ClientAccess\'
+      - '\webapps\'
+      - '\htdocs\'
+      - '\TEMPLATE\LAYOUTS\'
+    Image|endswith:
+      - '\w3wp.exe'
+      - '\httpd.exe'
+      - '\sqlservr.exe'
+      - '\certutil.exe'
+      - '\xcopy.exe'
+      - '\cmd.exe'
+      - '\powershell.exe'
+      - '\pwsh.exe'
+  condition: selection
+falsepositives:
+  - Deployments by script, and sites that update themselves.
+level: high
+cases:
+  match:
+    - {TargetFilename: 'C:\inetpub\wwwroot\help.aspx', Image: 'C:\Windows\System32\inetsrv\w3wp.exe'}
+  ignore:
+    - {TargetFilename: 'C:\inetpub\wwwroot\logo.png', Image: 'C:\Windows\System32\inetsrv\w3wp.exe'}
+---
+title: Module added to a web, mail or DNS server
+id: bd202021-8546-480c-90c4-877aa3fd7873
+description: A module runs inside the server with its rights and sees every request.
+author: Lymer
+tags: [attack.persistence, attack.t1505]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - Image|endswith: '\appcmd.exe'
+      CommandLine|contains: ['install module', 'add module']
+    - CommandLine|contains: ['New-WebGlobalModule', 'Install-TransportAgent', 'serverlevelplugindll']
+  condition: selection
+falsepositives:
+  - Installing server extensions.
+level: medium
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\dnscmd.exe', CommandLine: 'dnscmd /config /serverlevelplugindll \\files-01\a\u.dll'}
+  ignore:
+    - Image: 'C:\Windows\System32\inetsrv\appcmd.exe'
+      CommandLine: 'C:\Windows\System32\inetsrv\appcmd.exe list modules'
+---
+title: BITS job set to run a command
+id: cbc595c3-9ea2-4748-8cff-bf0ec2e60b3d
+description: A job's notify command runs whenever its transfer ends or fails, for up to 90 days and across reboots.
+author: Lymer
+tags: [attack.persistence, attack.t1197]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    CommandLine|contains: '/SetNotifyCmdLine'
+  condition: selection
+level: high
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\bitsadmin.exe', CommandLine: 'bitsadmin /SetNotifyCmdLine up C:\Temp\u.exe NULL'}
+  ignore:
+    - {Image: 'C:\Windows\System32\bitsadmin.exe', CommandLine: 'bitsadmin /list'}
+---
+title: BITS job created by a shell or bitsadmin
+id: e04362bf-17ce-446e-b2fc-f1e75a53c413
+description: A script handed a transfer to the background service, which carries it out under its own name.
+author: Lymer
+tags: [attack.persistence, attack.t1197]
+logsource: {product: windows, service: bits-client}
+detection:
+  selection:
+    EventID: 3
+    processPath|endswith:
+      - '\bitsadmin.exe'
+      - '\powershell.exe'
+      - '\pwsh.exe'
+      - '\wscript.exe'
+      - '\cscript.exe'
+      - '\mshta.exe'
+  condition: selection
+falsepositives:
+  - Administrators' download scripts.
+level: low
+cases:
+  match:
+    - {EventID: 3, Data: 'processPath=C:\Windows\System32\bitsadmin.exe'}
+  ignore:
+    - {EventID: 3, Data: 'processPath=C:\Windows\System32\svchost.exe'}
