@@ -3,6 +3,7 @@ package evtx
 import (
 	"encoding/binary"
 	"errors"
+	"fmt"
 
 	"lymer/internal/event"
 )
@@ -30,12 +31,15 @@ const (
 	flagMore = 0x40
 
 	fragmentHeader = "\x0f\x01\x01\x00"
+
+	// maxNameLength, in characters, matters because an element's name is repeated in those of its attributes.
+	maxNameLength = 256
 )
 
 var (
 	errOverrun = errors.New("a record's XML runs past its end")
 	errToken   = errors.New("a record's XML is malformed")
-	errName    = errors.New("a record refers to a name outside its chunk")
+	errName    = fmt.Errorf("a record refers to a name outside its chunk, or of more than %d characters", maxNameLength)
 )
 
 // A cursor reads binary XML in chunk[at:end]. After a failure it stands at end and yields zeros.
@@ -94,8 +98,9 @@ func (c *cursor) name() []byte {
 		c.fail(errName)
 		return nil
 	}
-	end := at + header + 2*u16(c.chunk, at+header-2)
-	if end > len(c.chunk) {
+	length := u16(c.chunk, at+header-2)
+	end := at + header + 2*length
+	if length > maxNameLength || end > len(c.chunk) {
 		c.fail(errName)
 		return nil
 	}

@@ -30,6 +30,7 @@ var (
 	errChunkCut       = errors.New("the file ends inside this chunk")
 	errNoRecord       = errors.New("no record starts where one should")
 	errRecordSize     = errors.New("a record's two size fields disagree, so its values may be incomplete")
+	errHidden         = errors.New("a record is hidden inside the one before it, which suggests tampering")
 	errExpansion      = fmt.Errorf("the chunk expands to more than %d times its size", maxExpansion)
 )
 
@@ -49,6 +50,7 @@ type decoder struct {
 	unnamed []event.Field // the Data elements that have no name
 	pieces  []byte        // character data that was stored in pieces, as UTF-16
 	joined  []byte        // text made from several values
+	xmlEnd  int           // in the chunk; only padding should follow
 	shape   []byte
 }
 
@@ -170,6 +172,9 @@ func (d *decoder) readRecords(live extent, sink source.Sink) (read int) {
 		if at >= live.end && !follows || !live.known && current.number < previous.number {
 			break
 		}
+		if at == live.lastAt && current.number == live.lastNumber {
+			live.end = end
+		}
 		if !intact {
 			d.damage.note(at, errRecordSize)
 		}
@@ -183,12 +188,22 @@ func (d *decoder) readRecords(live extent, sink source.Sink) (read int) {
 		} else {
 			d.damage.lost++
 		}
-		if at == live.lastAt && current.number == live.lastNumber {
-			live.end = end
-		}
-		at, previous = end, current
+		at, previous = d.uncover(end), current
 	}
 	return read
+}
+
+// uncover returns where to go on after a record that claims to reach end. A
+// known way to delete a record is to enlarge the one before it.
+func (d *decoder) uncover(end int) int {
+	if end-d.xmlEnd <= minRecordSize {
+		return end
+	}
+	next := nextRecord(d.chunk[:end], d.xmlEnd)
+	if next < end {
+		d.damage.note(next, errHidden)
+	}
+	return next
 }
 
 // recordEnd reports whether a record whose two sizes agree starts at at, and where it ends.

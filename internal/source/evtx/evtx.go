@@ -13,6 +13,7 @@ package evtx
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -102,7 +103,7 @@ func (s *splitter) Next(b *source.Batch) error {
 
 	// The decoder reports a cut inside a chunk. Only here can whole chunks be missed.
 	begun := (s.offset - fileHeaderSize + chunkSize - 1) / chunkSize
-	if s.err == io.EOF && begun < s.usedChunks {
+	if errors.Is(s.err, io.EOF) && begun < s.usedChunks {
 		problems = append(problems, source.Problem{
 			Place: fmt.Sprintf("byte %d", s.offset),
 			Cause: fmt.Sprintf("the file ends after %d of the %d chunks that its header counts", begun, s.usedChunks),

@@ -54,6 +54,8 @@ type step struct {
 	scope scope // for XML in the value
 	// omitEmpty is set for attributes, and for elements that are there to hold others.
 	omitEmpty bool
+	// omitNull is set for an optional slot: with no value, its element is not there at all.
+	omitNull bool
 }
 
 // A recipe is for a field whose name or value must be put together for each record.
@@ -156,7 +158,7 @@ func (c *compiler) add(s step, name string, value, label []part) {
 	case label != nil || !isConstant && len(value) > 1:
 		s.rare = &recipe{label, value}
 	case !isConstant:
-		s.slot = int32(value[0].slot)
+		s.slot, s.omitNull = int32(value[0].slot), value[0].optional
 	case s.omitEmpty && len(text) == 0:
 		return
 	default:

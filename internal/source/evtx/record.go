@@ -31,7 +31,7 @@ type value struct {
 // an error the event holds those that could be read.
 func (d *decoder) readRecord(at, end int) error {
 	d.event.Reset()
-	d.used = [uses]int{}
+	d.used, d.xmlEnd = [uses]int{}, end
 	d.values, d.unnamed, d.pieces, d.joined = d.values[:0], d.unnamed[:0], d.pieces[:0], d.joined[:0]
 	err := d.fragment(at, end, inEvent, 0)
 	if err == nil && len(d.event.Fields) == 0 {
@@ -45,7 +45,8 @@ func (d *decoder) fragment(at, end int, in scope, depth int) error {
 	if depth > maxValueDepth {
 		return errDeepValues
 	}
-	c := cursor{chunk: d.chunk, at: at, end: end}
+	var c cursor // a literal would be built apart and copied, at a cost that shows
+	c.chunk, c.at, c.end = d.chunk, at, end
 	base := len(d.values)
 	for c.peek() != tokenEnd {
 		var p *plan
@@ -62,7 +63,11 @@ func (d *decoder) fragment(at, end int, in scope, depth int) error {
 			break
 		}
 		// Padding follows a record's one element, but a value may hold several.
-		if err := d.run(p, d.values[base:], depth); err != nil || depth == 0 {
+		err := d.run(p, d.values[base:], depth)
+		if depth == 0 {
+			d.xmlEnd = c.at
+		}
+		if err != nil || depth == 0 {
 			return err
 		}
 		d.values = d.values[:base]
@@ -89,19 +94,17 @@ func (d *decoder) run(p *plan, values []value, depth int) (err error) {
 		return errFewValues
 	}
 	d.budget -= p.cost
-	for i := range p.steps {
-		if d.budget < 0 {
-			return errExpansion
-		}
+	for i := 0; i < len(p.steps) && d.budget >= 0; i++ {
 		s := &p.steps[i]
 		raw, encoding := s.text, (*event.Encoding)(nil)
 		if s.slot != noSlot {
-			v := values[s.slot]
-			if v.kind == typeXML && v.size > 0 {
+			v := &values[s.slot]
+			if v.kind == typeXML {
 				err = first(err, d.nested(v, s.scope, depth))
 				continue
 			}
-			if raw, encoding = d.stored(v); len(raw) == 0 && s.omitEmpty {
+			raw, encoding = d.stored(v)
+			if len(raw) == 0 && (s.omitEmpty || s.omitNull && v.kind == typeNull) {
 				continue
 			}
 		} else if s.rare != nil {
@@ -127,7 +130,7 @@ func first(earlier, later error) error {
 	return later
 }
 
-func (d *decoder) nested(v value, in scope, depth int) error {
+func (d *decoder) nested(v *value, in scope, depth int) error {
 	if d.budget -= int(v.size); d.budget < 0 {
 		return errExpansion
 	}
@@ -135,7 +138,7 @@ func (d *decoder) nested(v value, in scope, depth int) error {
 }
 
 // stored returns a value's bytes and how to turn them into text.
-func (d *decoder) stored(v value) ([]byte, *event.Encoding) {
+func (d *decoder) stored(v *value) ([]byte, *event.Encoding) {
 	at, end := int(v.at), int(v.at)+int(v.size)
 	d.budget -= int(v.size)
 	raw := d.chunk[at:end:end]
@@ -157,7 +160,7 @@ func (d *decoder) stored(v value) ([]byte, *event.Encoding) {
 func (d *decoder) assemble(s *step, values []value, depth int) (err error) {
 	for _, p := range s.rare.value {
 		if p.slot != noSlot && values[p.slot].kind == typeXML {
-			err = first(err, d.nested(values[p.slot], s.scope, depth))
+			err = first(err, d.nested(&values[p.slot], s.scope, depth))
 		}
 	}
 	name, use := s.name, s.use
@@ -179,7 +182,7 @@ func (d *decoder) join(parts []part, values []value) []byte {
 		if p.slot == noSlot || values[p.slot].kind == typeXML || d.budget < 0 {
 			return event.Field{Raw: p.text}
 		}
-		raw, encoding := d.stored(values[p.slot])
+		raw, encoding := d.stored(&values[p.slot])
 		return event.Field{Raw: raw, Encoding: encoding}
 	})
 }
@@ -263,10 +266,14 @@ func (d *decoder) numberOf(use use) uint64 {
 }
 
 func (d *decoder) created() time.Time {
-	if f := d.field(useTime); f != nil && f.Encoding == fileTimeEncoding && len(f.Raw) == 8 {
+	f := d.field(useTime)
+	if f == nil {
+		return time.Time{}
+	}
+	if f.Encoding == fileTimeEncoding && len(f.Raw) == 8 {
 		return fileTime(u64(f.Raw, 0))
 	}
-	created, _ := time.Parse(time.RFC3339Nano, d.textOf(useTime))
+	created, _ := time.Parse(time.RFC3339Nano, d.event.Text(f))
 	return created.UTC()
 }
 

@@ -1,6 +1,7 @@
 package evtx
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -18,12 +19,13 @@ import (
 const (
 	maxElementDepth = 64
 	// tokenCost is charged for each token on top of its bytes, for the work of compiling it.
-	tokenCost = 16
+	tokenCost = 64
 )
 
-var errDeepElements = fmt.Errorf("a record's elements nest more than %d deep", maxElementDepth)
-
-var errStraySlot = errors.New("a record with no template refers to a template's value")
+var (
+	errDeepElements = fmt.Errorf("a record's elements nest more than %d deep", maxElementDepth)
+	errStraySlot    = errors.New("a record with no template refers to a template's value")
+)
 
 // readShape reads the element at c into d.shape. Outside a template, text goes
 // to d.values and leaves a slot, so that such records share their plans too.
@@ -64,13 +66,14 @@ func (d *decoder) readShape(c *cursor, in scope, template bool) {
 			}
 			shape = append(append(shape, token), c.take(3)...)
 		case tokenText, tokenCDATA, tokenCharacter, tokenEntity:
-			if template || naming {
-				shape = c.appendCharacters(append(shape, tokenText, 0, 0))
-				binary.LittleEndian.PutUint16(shape[size+1:], uint16((len(shape)-size-3)/2))
+			// Blanks stay in the shape, for the compiler to drop where they only indent.
+			if !template && !naming && !isBlank(*c) {
+				shape = append(binary.LittleEndian.AppendUint16(append(shape, tokenSlot), uint16(len(d.values)-base)), typeString)
+				d.values = append(d.values, c.characterValue())
 				break
 			}
-			shape = append(binary.LittleEndian.AppendUint16(append(shape, tokenSlot), uint16(len(d.values)-base)), typeString)
-			d.values = append(d.values, c.characterValue())
+			shape = c.appendCharacters(append(shape, tokenText, 0, 0))
+			binary.LittleEndian.PutUint16(shape[size+1:], uint16((len(shape)-size-3)/2))
 		default:
 			if !c.skipMarker() {
 				c.fail(errToken)
@@ -84,6 +87,16 @@ func (d *decoder) readShape(c *cursor, in scope, template bool) {
 		}
 	}
 	d.shape = shape
+}
+
+// isBlank reports whether the character data that is next is all white space.
+func isBlank(c cursor) bool {
+	for text, ok := c.piece(); ok; text, ok = c.piece() {
+		if len(bytes.TrimLeft(text, "\x00\t\n\r ")) > 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // characterValue passes over the character data that is next and says where it is.
