@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"lymer/internal/event"
 )
 
 // A Claim is what the responder already knows about a host, account, address or program.
@@ -61,4 +63,54 @@ func parseTime(text string, zone *time.Location) (time.Time, error) {
 
 func (c Claim) covers(t time.Time) bool {
 	return !t.Before(c.From) && (c.To.IsZero() || !t.After(c.To))
+}
+
+// A match says as what a claim's entity appears in an activity.
+type match uint8
+
+const (
+	noMatch match = iota
+	matchesHost
+	matchesAccount
+	matchesAddress
+	matchesProgram
+)
+
+func (d *directory) matches(c *Claim, a *event.Activity) match {
+	if !c.covers(a.Time) {
+		return noMatch
+	}
+	h := d.byLogged[a.Host]
+	switch {
+	case h != nil && (d.named(c.Entity, h.self()) == h.self() || d.holder(c.Entity, a.Time, h.self()) == h.self()):
+		return matchesHost
+	case sameAccount(c.Entity, d.spell(a.Account)):
+		return matchesAccount
+	case strings.EqualFold(c.Entity, a.Peer), strings.EqualFold(c.Entity, a.PeerName), a.Verb == event.Resolved && strings.EqualFold(c.Entity, a.Target):
+		return matchesAddress
+	}
+	for _, path := range []string{a.Process.Image, a.Target} {
+		if strings.EqualFold(c.Entity, path) || strings.EqualFold(c.Entity, event.BaseName(path)) {
+			return matchesProgram
+		}
+	}
+	return noMatch
+}
+
+// match returns the first of the claims that is about an activity, or nil.
+func (d *directory) match(claims []Claim, a *event.Activity) *Claim {
+	for i := range claims {
+		if d.matches(&claims[i], a) != noMatch {
+			return &claims[i]
+		}
+	}
+	return nil
+}
+
+// sameAccount compares domains only when both sides give one.
+func sameAccount(claimed, spelled string) bool {
+	claimedDomain, claimedName := event.SplitAccount(claimed)
+	domain, name := event.SplitAccount(spelled)
+	claimedDomain, _ = splitHost(claimedDomain)
+	return strings.EqualFold(claimedName, name) && (claimedDomain == "" || domain == "" || strings.EqualFold(claimedDomain, domain))
 }

@@ -1,9 +1,18 @@
-// Package correlate joins alerts and the quiet events around them into ranked, explained incidents.
+// Package correlate joins alerts and the quiet events around them into ranked,
+// explained incidents. It is a function of the evidence, in six stages:
+//
+//  1. A directory learns which names and addresses belong to which host.
+//  2. A sieve folds floods of alerts, and each that is kept is weighed by its surprise.
+//  3. The quiet activities around each burst of alerts are recalled.
+//  4. Each host's deeds are replayed, to find their actors and causes.
+//  5. An inquiry joins bursts into intrusions, and rates them.
+//  6. A narrator tells each intrusion's story.
 package correlate
 
 import (
+	"cmp"
+	"fmt"
 	"iter"
-	"strings"
 
 	"lymer/internal/event"
 )
@@ -31,11 +40,83 @@ type Result struct {
 	Notes []string
 }
 
-// Correlate judges the evidence.
+// maxStories is how many incidents and leads are told in all.
+const maxStories = 500
+
+// Correlate judges the evidence. Its memory is bounded whatever the evidence's size.
 func Correlate(evidence Evidence, opts Options) Result {
-	result := Result{Incidents: []event.Incident{}, Leads: []event.Incident{}}
-	for a := range evidence.Alerts {
-		result.Alerts = append(result.Alerts, &event.Alert{Rule: a.Rule, Activity: a.Clone(), Details: event.Details(strings.Clone(string(a.Details)))})
+	return correlate(evidence, opts, alertBudget, recallBudget)
+}
+
+func correlate(evidence Evidence, opts Options, alertBudget, recallBudget int) Result {
+	if opts.Mask == nil {
+		opts.Mask = func(text string) string { return text }
 	}
+	directory := newDirectory()
+	for a := range evidence.Activities {
+		directory.learn(a)
+	}
+	sieve := newSieve(alertBudget)
+	for a := range evidence.Alerts {
+		sieve.add(a)
+	}
+	result := Result{Incidents: []event.Incident{}, Leads: []event.Incident{}, Alerts: sieve.alerts()}
+	for _, a := range result.Alerts {
+		directory.enrol(a.Host).logged = true
+	}
+	directory.settle()
+
+	alerted := directory.gather(result.Alerts, opts.Benign)
+	weigh(alerted)
+	for _, d := range alerted {
+		d.judgeTactic()
+		d.host.deeds = append(d.host.deeds, d)
+	}
+	recall := newRecall(directory, &opts, recallBudget)
+	recall.read(evidence.Activities, alerted)
+	for _, h := range directory.hosts {
+		h.replay()
+	}
+	bridge(directory.hosts)
+
+	intrusions, notes := directory.inquire(opts.Compromised)
+	result.Notes = notes
+	result.note(len(intrusions)-maxStories, "%d leads or incidents, the lightest, were left out")
+	result.note(sieve.folded, "%d alerts of floods were folded into the count of a like alert")
+	result.note(recall.dropped, "%d quiet events near alerts were left out for want of memory, so a story may lack steps: hunt a shorter time")
+	result.note(directory.dropped, "%d sightings of a name or address were left out for want of memory, so a move between hosts may be missed")
+	result.tell(intrusions[:min(len(intrusions), maxStories)], directory, opts.Mask)
+	discount(directory.hosts)
 	return result
+}
+
+func (r *Result) note(count int, format string) {
+	if count > 0 {
+		r.Notes = append(r.Notes, fmt.Sprintf(format, count))
+	}
+}
+
+func (r *Result) tell(intrusions []*intrusion, d *directory, mask func(string) string) {
+	everyday := everydayPeers(d.hosts)
+	for _, in := range intrusions {
+		n := &narrator{intrusion: in, directory: d, mask: mask, everyday: everyday}
+		if in.points >= incidentPoints {
+			r.Incidents = append(r.Incidents, n.incident())
+		} else {
+			r.Leads = append(r.Leads, n.incident())
+		}
+	}
+}
+
+// discount says of each severe alert that no story cites why that is.
+func discount(hosts []*host) {
+	for _, h := range hosts {
+		for _, d := range h.deeds {
+			for _, f := range d.findings {
+				if f.Rule.Level >= event.High && !f.cited {
+					f.Discounted = cmp.Or(f.doubt, "heavier evidence filled the list of leads")
+				}
+			}
+		}
+	}
 }

@@ -1,0 +1,84 @@
+package correlate
+
+import "time"
+
+// An actor is something that does deeds and brings other actors about.
+type actor struct {
+	kind  string // "process", "session", "service" or "task"
+	name  string // a process's image, or the name of a service or task
+	host  *host
+	since time.Time
+	// birth is the deed that began it, if the logs have it.
+	birth    *deed
+	instance uint64
+	// parent is the process that started a process, even when that is a hub.
+	parent *actor
+	isHub  bool
+
+	// causes and effects pass suspicion. A hub has neither.
+	causes  []cause
+	effects []*actor
+	deeds   []*deed
+
+	joined *actor // towards the actor that stands for its thread
+	owner  *intrusion
+}
+
+// A cause is why an actor exists or acts.
+type cause struct {
+	*actor
+	how string // a verb that has the cause as its subject
+}
+
+// The kinds of actor, named as in an incident's graph.
+const (
+	process = "process"
+	session = "session"
+	service = "service"
+	task    = "task"
+)
+
+// The ways in which one actor causes another.
+const (
+	started   = "started"
+	injected  = "injected into"
+	wrote     = "wrote"
+	installed = "installed"
+	loggedOn  = "logged on"
+)
+
+// causedBy records a cause, unless either side is a hub.
+func (a *actor) causedBy(other *actor, how string) {
+	if other == nil || other == a || other.isHub || a.isHub {
+		return
+	}
+	a.causes, other.effects = append(a.causes, cause{other, how}), append(other.effects, a)
+	if mine, theirs := a.thread(), other.thread(); mine != theirs {
+		mine.joined = theirs
+	}
+}
+
+// thread returns the actor that stands for all those tied to a by cause.
+func (a *actor) thread() *actor {
+	for a.joined != nil {
+		if a.joined.joined != nil {
+			a.joined = a.joined.joined
+		}
+		a = a.joined
+	}
+	return a
+}
+
+// thread returns the deed's thread, or nil when nothing ties it to another deed.
+func (d *deed) thread() *actor {
+	if d.actor == nil || d.actor.isHub {
+		return nil
+	}
+	return d.actor.thread()
+}
+
+// instrument reports whether an actor that led to something hostile is itself
+// the intruder's, and not an ordinary program that was abused.
+func (a *actor) instrument() bool {
+	return a.kind != process || shell(a.name) || stray(a.name) && !a.isHub
+}

@@ -1,0 +1,120 @@
+package correlate
+
+import (
+	"net/netip"
+	"slices"
+	"strings"
+	"time"
+
+	"lymer/internal/event"
+)
+
+// A lease is a time during which a host was seen to have an address.
+type lease struct {
+	host     *host
+	from, to time.Time
+	// firm is false when only the name that a client gave for itself says so.
+	firm bool
+}
+
+const (
+	maxLeases = 8 // for each address
+	// How long an address is taken to stay with a host, before and after it was
+	// seen there. Outside a domain, only closeness in time ties two hosts to one network.
+	domainLease = 14 * 24 * time.Hour
+	looseLease  = 24 * time.Hour
+)
+
+func (d *directory) lease(address string, h *host, t time.Time, firm bool) {
+	if address == "" {
+		return
+	}
+	leases := d.leases[address]
+	// Rivals for an address, as in two organisations, take turns; so look past the last lease.
+	for i := len(leases) - 1; i >= 0; i-- {
+		if l := &leases[i]; l.host == h && l.firm == firm && (i == len(leases)-1 || t.Sub(l.to) < time.Hour) {
+			l.to = t
+			return
+		}
+	}
+	switch {
+	case len(leases) == maxLeases:
+		d.dropped++
+	case leases != nil || d.room(len(d.leases)):
+		d.leases[strings.Clone(address)] = append(leases, lease{h, t, t, firm})
+	}
+}
+
+// learnPeer takes a machine's logon, or the name that a client gives, as a sign of who has the address.
+func (d *directory) learnPeer(a *event.Activity, h *host) {
+	if a.Peer == "" || a.Via == event.RemoteDesktop {
+		return // a remote desktop logon gives the server's own name
+	}
+	_, account := event.SplitAccount(a.Account)
+	name, firm := strings.CutSuffix(account, "$")
+	if !firm {
+		name = a.PeerName
+	}
+	if name == "" || !firm && strings.EqualFold(name, h.short) {
+		return
+	}
+	for _, l := range slices.Backward(d.leases[a.Peer]) {
+		if l.firm == firm && l.host.near(h) && strings.EqualFold(l.host.short, name) {
+			d.lease(a.Peer, l.host, a.Time, firm)
+			return
+		}
+	}
+	if firm && h.domain != "" {
+		name += "." + h.domain
+	}
+	if d.room(len(d.byLogged)) {
+		d.lease(a.Peer, d.enrol(name), a.Time, firm)
+	}
+}
+
+// holder returns the organisation's host that had an address at a time, as seen from another, or nil.
+func (d *directory) holder(address string, t time.Time, from *host) *host {
+	var best *host
+	var least time.Duration
+	for _, l := range d.leases[address] {
+		h, limit := l.host.self(), looseLease
+		if h.domain != "" && from.domain != "" {
+			limit = domainLease
+		}
+		distance := max(l.from.Sub(t), t.Sub(l.to), 0)
+		// A stranger can call itself anything, so a name counts only if it is known otherwise.
+		known := l.firm || h.logged || h.domain != ""
+		if !known || !h.near(from) || distance > limit {
+			continue
+		}
+		if !l.firm {
+			distance += looseLease
+		}
+		if best == nil || distance < least {
+			best, least = h, distance
+		}
+	}
+	return best
+}
+
+// peer returns the host at the other end of an activity on h, or nil.
+func (d *directory) peer(a *event.Activity, h *host) *host {
+	if other := d.holder(a.Peer, a.Time, h); other != nil {
+		return other
+	}
+	if a.Peer != "" && a.Verb != event.Assumed {
+		return nil
+	}
+	if strings.EqualFold(a.PeerName, "localhost") {
+		return h
+	}
+	if other := d.named(a.PeerName, h); other != nil && (other.logged || other.domain != "") {
+		return other
+	}
+	return nil
+}
+
+func public(address string) bool {
+	ip, err := netip.ParseAddr(address)
+	return err == nil && ip.IsGlobalUnicast() && !ip.IsPrivate()
+}

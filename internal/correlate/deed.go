@@ -1,0 +1,106 @@
+package correlate
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"time"
+
+	"lymer/internal/event"
+)
+
+// A deed is one thing that happened, with all the alerts that it raised.
+type deed struct {
+	*event.Activity
+	host    *host
+	peer    *host // at the other end, when it is one of the organisation's
+	user    string
+	account account
+
+	findings []finding // heaviest first
+	// weight is what the deed adds to a score, if it comes first.
+	weight float64
+
+	actor *actor // who did it; for a start or a logon, what it began
+	// echo marks a second log's record of another deed.
+	echo   bool
+	tactic string
+	// owner is set on a deed that belongs to an intrusion whoever its actor is.
+	owner *intrusion
+}
+
+// A finding is an alert with its weight.
+type finding struct {
+	*event.Alert
+	weight float64
+	// doubt says what lowered the weight most, if anything did.
+	doubt string
+	cited bool
+}
+
+func (d *directory) newDeed(a *event.Activity) *deed {
+	h := d.enrol(a.Host).self()
+	user := d.spell(a.Account)
+	return &deed{Activity: a, host: h, peer: d.peer(a, h), user: user, account: d.account(user, h)}
+}
+
+// gather makes one deed of all the alerts on each event, but for those that the responder knows to be benign.
+func (d *directory) gather(alerts []*event.Alert, benign []Claim) []*deed {
+	var deeds []*deed
+	for _, alert := range alerts {
+		if claim := d.match(benign, &alert.Activity); claim != nil {
+			alert.Discounted = claim.Entity + " was given as benign"
+			continue
+		}
+		if n := len(deeds); n == 0 || deeds[n-1].ID != alert.ID || !deeds[n-1].Time.Equal(alert.Time) {
+			deeds = append(deeds, d.newDeed(&alert.Activity))
+		}
+		last := deeds[len(deeds)-1]
+		last.findings = append(last.findings, finding{Alert: alert})
+	}
+	return deeds
+}
+
+// rank orders the findings and takes the heaviest as the deed's weight: five rules on one event are one observation.
+func (d *deed) rank() {
+	slices.SortFunc(d.findings, func(a, b finding) int {
+		return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(a.Rule.ID, b.Rule.ID), cmp.Compare(a.ID, b.ID))
+	})
+	d.weight = 0
+	if len(d.findings) > 0 {
+		d.weight = d.findings[0].weight
+	}
+}
+
+// absorb takes over a second record of the same thing.
+func (d *deed) absorb(echo *deed) {
+	d.findings = append(d.findings, echo.findings...)
+	echo.findings, echo.weight, echo.echo = nil, 0, true
+	d.rank()
+}
+
+// intrusion returns the one that the deed belongs to, or nil.
+func (d *deed) intrusion() *intrusion {
+	switch {
+	case d.owner != nil:
+		return d.owner.whole()
+	case d.actor != nil && d.actor.owner != nil:
+		return d.actor.owner.whole()
+	}
+	return nil
+}
+
+func byTime(a, b *deed) int { return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.ID, b.ID)) }
+
+func byWeight(a, b *deed) int { return cmp.Or(cmp.Compare(b.weight, a.weight), byTime(a, b)) }
+
+// around returns those of some deeds, in order of time, that are within reach of t.
+func around(deeds []*deed, t time.Time, reach time.Duration) []*deed {
+	return between(deeds, t.Add(-reach), t.Add(reach))
+}
+
+func between(deeds []*deed, from, to time.Time) []*deed {
+	first := sort.Search(len(deeds), func(i int) bool { return !deeds[i].Time.Before(from) })
+	end := sort.Search(len(deeds), func(i int) bool { return deeds[i].Time.After(to) })
+	return deeds[first:max(first, end)]
+}

@@ -1,0 +1,150 @@
+package correlate
+
+import (
+	"hash/maphash"
+	"math/bits"
+	"slices"
+	"strings"
+	"time"
+
+	"lymer/internal/event"
+)
+
+const (
+	// alertBudget bounds the memory of the alerts that are kept, with all that is later built on them.
+	alertBudget = 56 << 20
+	// overhead is about what a kept alert or activity costs beyond its text.
+	overhead = 900
+	// maxHourly is how many alerts of one series are kept in an hour.
+	maxHourly = 20
+	maxSeries = 100_000
+)
+
+// A sieve keeps alerts within a budget. When that runs out it folds the most
+// crowded into the Count of a like one, so a flood displaces only itself.
+type sieve struct {
+	budget, used int
+	kept         []*sifted
+	// limit is the crowding from which alerts are folded. It only falls.
+	limit  int
+	seed   maphash.Seed
+	series map[uint64]*series
+	rules  map[*event.Rule]*series
+	folded int
+}
+
+type sifted struct {
+	alert    *event.Alert
+	crowding int
+	// like is the kept alert that takes this one's count if it is folded. A rule's first has none.
+	like *sifted
+}
+
+// A series is the alerts of one rule, or of one rule for the same programs on one host.
+type series struct {
+	total, hourly int
+	hour          int64
+	last          *sifted
+}
+
+func newSieve(budget int) *sieve {
+	return &sieve{budget: budget, limit: 1 << 8, seed: maphash.MakeSeed(), series: map[uint64]*series{}, rules: map[*event.Rule]*series{}}
+}
+
+func (s *sieve) add(a *event.Alert) {
+	rule := s.rules[a.Rule]
+	if rule == nil {
+		rule = &series{}
+		s.rules[a.Rule] = rule
+	}
+	own := s.seriesOf(a)
+	own.count(a.Time)
+	rule.count(a.Time)
+	next := sifted{like: rule.last}
+	if own.last != nil {
+		next.like = own.last
+	}
+	if next.like != nil {
+		next.crowding = 1 + 2*bits.Len(uint(own.hourly)) + bits.Len(uint(own.total)) + bits.Len(uint(rule.total)) + 3*int(event.Critical-a.Rule.Level)
+		if next.crowding >= s.limit || own.hourly > maxHourly {
+			s.foldInto(next.like, a)
+			return
+		}
+	}
+	kept := &sifted{&event.Alert{Rule: a.Rule, Activity: a.Clone(), Details: event.Details(strings.Clone(string(a.Details))), Count: a.Count}, next.crowding, next.like}
+	own.last, rule.last, s.kept = kept, kept, append(s.kept, kept)
+	for s.used += alertSize(a); s.used > s.budget && s.limit > 1; {
+		s.tighten()
+	}
+}
+
+// seriesOf returns a's series. When there are too many, the new ones of a rule share one.
+func (s *sieve) seriesOf(a *event.Alert) *series {
+	type identity struct {
+		rule                     *event.Rule
+		host, program, otherSide string
+	}
+	key := maphash.Comparable(s.seed, identity{a.Rule, a.Host, a.Process.Image, a.Other.Image})
+	if s.series[key] == nil && len(s.series) >= maxSeries {
+		key = maphash.Comparable(s.seed, identity{rule: a.Rule})
+	}
+	if s.series[key] == nil {
+		s.series[key] = &series{}
+	}
+	return s.series[key]
+}
+
+func (s *series) count(t time.Time) {
+	if hour := t.Unix() / 3600; hour != s.hour {
+		s.hour, s.hourly = hour, 0
+	}
+	s.hourly++
+	s.total++
+}
+
+func (s *sieve) foldInto(like *sifted, a *event.Alert) {
+	first := like
+	for like.alert == nil {
+		like = like.like
+	}
+	if first != like {
+		first.like = like // shorten the way for the next one
+	}
+	like.alert.Count = max(like.alert.Count, 1) + max(a.Count, 1)
+	s.folded++
+}
+
+// tighten folds the most crowded of the kept alerts.
+func (s *sieve) tighten() {
+	s.limit = 1
+	for _, k := range s.kept {
+		s.limit = max(s.limit, k.crowding)
+	}
+	s.kept = slices.DeleteFunc(s.kept, func(k *sifted) bool {
+		for k.like != nil && k.like.alert == nil {
+			k.like = k.like.like
+		}
+		if k.crowding < s.limit {
+			return false
+		}
+		s.foldInto(k.like, k.alert)
+		s.used -= alertSize(k.alert)
+		k.alert = nil
+		return true
+	})
+}
+
+func (s *sieve) alerts() []*event.Alert {
+	alerts := make([]*event.Alert, len(s.kept))
+	for i, k := range s.kept {
+		alerts[i] = k.alert
+	}
+	return alerts
+}
+
+func alertSize(a *event.Alert) int { return activitySize(&a.Activity) + len(a.Details) }
+
+func activitySize(a *event.Activity) int {
+	return overhead + len(a.Host) + len(a.Account) + len(a.Process.Image) + len(a.Other.Image) +
+		len(a.Target) + len(a.Detail) + len(a.Identity) + len(a.PeerName) + len(a.Peer)
+}

@@ -1,0 +1,189 @@
+package correlate
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"lymer/internal/event"
+)
+
+// maxNames bounds each table of the directory.
+const maxNames = 50_000
+
+// A host is one machine, under all of its names.
+type host struct {
+	name   string // as shown: the full name, when one is known
+	short  string // in lower case
+	domain string // in lower case; "" for a machine that names none
+	// alias is the host that this name turned out to belong to.
+	alias *host
+	// successors are the short names to which this one was changed.
+	successors []string
+
+	logged     bool // some of the evidence is its own
+	showsStart bool // it logs the programs that start
+	setUps     []time.Time
+
+	deeds     []*deed // in order of time
+	windows   []*window
+	footholds []*foothold
+}
+
+// A directory knows which names and addresses belong to which host and account.
+// It learns from all activities, and answers only after settle.
+type directory struct {
+	hosts    []*host
+	byLogged map[string]*host // by every spelling met
+	byName   map[string]*host // by name in lower case
+	byShort  map[string][]*host
+	leases   map[string][]lease
+	names    map[string]string // account by SID
+	dropped  int
+}
+
+func newDirectory() *directory {
+	return &directory{
+		byLogged: map[string]*host{}, byName: map[string]*host{}, byShort: map[string][]*host{},
+		leases: map[string][]lease{}, names: map[string]string{},
+	}
+}
+
+// enrol returns the host with this name, which it adds if need be.
+func (d *directory) enrol(name string) *host {
+	if h := d.byLogged[name]; h != nil {
+		return h
+	}
+	name = strings.Clone(name)
+	lower := strings.ToLower(name)
+	h := d.byName[lower]
+	if h == nil {
+		h = &host{name: cmp.Or(name, "an unnamed host")}
+		h.short, h.domain = splitHost(lower)
+		d.byName[lower], d.hosts = h, append(d.hosts, h)
+	}
+	d.byLogged[name] = h
+	return h
+}
+
+func splitHost(name string) (short, domain string) {
+	if event.IsAddress(name) {
+		return name, ""
+	}
+	short, domain, _ = strings.Cut(name, ".")
+	return short, domain
+}
+
+// room reports whether a table of this size may take another entry, and counts it if not.
+func (d *directory) room(size int) bool {
+	if size >= maxNames {
+		d.dropped++
+	}
+	return size < maxNames
+}
+
+func (d *directory) learn(a *event.Activity) {
+	if d.byLogged[a.Host] == nil && !d.room(len(d.byLogged)) {
+		return
+	}
+	h := d.enrol(a.Host)
+	h.logged = true
+	switch a.Verb {
+	case event.Started:
+		// Windows logs the few that start at boot whatever its settings.
+		h.showsStart = h.showsStart || a.Detail != "" || event.Personal(a.Account)
+	case event.Connected, event.Accepted:
+		d.lease(a.Address, h, a.Time, true)
+	case event.LoggedOn:
+		d.learnName(a.Identity, a.Account)
+		d.learnPeer(a, h)
+	case event.Authenticated:
+		d.learnPeer(a, h)
+	case event.CreatedAccount, event.ChangedAccount:
+		d.learnName(a.Identity, a.Target)
+	case event.Renamed:
+		d.learnRename(a)
+	}
+	if marksSetUp(a) && len(h.setUps) < 8 {
+		h.setUps = append(h.setUps, a.Time)
+	}
+}
+
+func (d *directory) learnRename(a *event.Activity) {
+	if a.Target == "" || a.Detail == "" || strings.EqualFold(a.Target, a.Detail) || !d.room(len(d.byLogged)) {
+		return
+	}
+	former, successor := d.enrol(a.Target), d.enrol(a.Detail).short
+	if len(former.successors) == 0 || len(former.successors) == 1 && former.successors[0] != successor {
+		former.successors = append(former.successors, successor)
+	}
+}
+
+// settle merges a short name into the only full name that has it, and a former
+// name into its only successor. Clones of one image have several, and stay apart.
+func (d *directory) settle() {
+	full := map[string][]*host{}
+	for _, h := range d.hosts {
+		if h.domain != "" {
+			full[h.short] = append(full[h.short], h)
+		}
+	}
+	for _, h := range d.hosts {
+		switch {
+		case h.domain != "":
+		case len(full[h.short]) == 1:
+			h.mergeInto(full[h.short][0])
+		case len(h.successors) == 1 && d.byName[h.successors[0]] != nil:
+			h.mergeInto(d.byName[h.successors[0]])
+		}
+	}
+	for _, h := range d.hosts {
+		d.byShort[h.short] = append(d.byShort[h.short], h.self())
+	}
+}
+
+func (h *host) mergeInto(other *host) {
+	if other = other.self(); other != h {
+		h.alias = other
+		other.logged, other.showsStart = other.logged || h.logged, other.showsStart || h.showsStart
+		other.setUps = append(other.setUps, h.setUps...)
+	}
+}
+
+func (h *host) self() *host {
+	for h.alias != nil {
+		h = h.alias
+	}
+	return h
+}
+
+// label is the name that a sentence uses.
+func (h *host) label() string {
+	if h.domain == "" {
+		return h.name
+	}
+	short, _ := splitHost(h.name)
+	return short
+}
+
+// near reports whether private names and addresses can mean the same on both hosts.
+func (h *host) near(other *host) bool {
+	a, b := h.domain, other.domain
+	return a == "" || b == "" || a == b || strings.HasSuffix(a, "."+b) || strings.HasSuffix(b, "."+a)
+}
+
+// named returns the host that from means by a name, or nil.
+func (d *directory) named(name string, from *host) *host {
+	name = strings.ToLower(name)
+	short, domain := splitHost(name)
+	if h := d.byName[name]; h != nil && domain != "" {
+		return h
+	}
+	var best *host
+	for _, h := range d.byShort[short] {
+		if name != "" && h.near(from) && (domain == "" || h.domain == "") && (best == nil || h.domain == from.domain) {
+			best = h
+		}
+	}
+	return best
+}

@@ -1,0 +1,168 @@
+package correlate
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"lymer/internal/detect"
+	"lymer/internal/event"
+)
+
+const (
+	// suspectPoints make a thread part of the intrusion, and not a bystander in its burst.
+	suspectPoints = mediumWeight + lowWeight/2
+	// notableWeight lets a deed that nothing ties to the rest into the story.
+	notableWeight = 0.8 * mediumWeight
+	// pause is how long an intruder may lie still and be taken for the same one.
+	pause = 7 * 24 * time.Hour
+)
+
+// An intrusion is evidence that is taken to have one author. It becomes an incident or a lead.
+type intrusion struct {
+	merged *intrusion
+	// peak is the rating of its heaviest burst.
+	peak rating
+	// claim is set when the responder has said that it is real.
+	claim *Claim
+	// ties say why its parts were joined.
+	ties  []string
+	deeds []*deed // in order of time, once all is joined
+	rating
+}
+
+// A foothold is a time in which an intrusion was at work on one host.
+type foothold struct {
+	owner    *intrusion
+	host     *host
+	from, to time.Time
+	points   float64
+	accounts []account
+	top      *event.Rule
+}
+
+func (in *intrusion) whole() *intrusion {
+	for in.merged != nil {
+		in = in.merged
+	}
+	return in
+}
+
+// join makes one intrusion of two.
+func (in *intrusion) join(other *intrusion, why string) {
+	if in, other = in.whole(), other.whole(); in == other {
+		return
+	}
+	if other.peak.points > in.peak.points {
+		in, other = other, in
+	}
+	other.merged, in.claim = in, cmp.Or(in.claim, other.claim)
+	for _, tie := range append(other.ties, why) {
+		if !slices.Contains(in.ties, tie) {
+			in.ties = append(in.ties, tie)
+		}
+	}
+}
+
+// hold makes a foothold of a burst, and takes from it what is not a bystander.
+func (in *intrusion) hold(b burst, r rating) *foothold {
+	f := &foothold{owner: in, host: b[0].host, from: b.start(), to: b.end(), points: r.points, top: r.counted[0].Rule}
+	f.host.footholds = append(f.host.footholds, f)
+	threads := map[*actor][]*deed{}
+	for _, d := range b {
+		threads[d.thread()] = append(threads[d.thread()], d)
+	}
+	suspect := map[*actor]bool{slices.MinFunc(b, byWeight).thread(): true}
+	for thread, deeds := range threads {
+		suspect[thread] = suspect[thread] || rate(deeds).points >= suspectPoints
+	}
+	heaviest := slices.MinFunc(b, byWeight)
+	for _, d := range b {
+		if d.thread() != nil && suspect[d.thread()] && d.weight >= lowWeight || d.weight >= highWeight/2 || d == heaviest {
+			in.take(d)
+			f.use(d)
+		}
+	}
+	// Lesser evidence joins the story without incriminating whoever did it.
+	for _, d := range b {
+		if d.weight >= notableWeight && d.intrusion() == nil && (d.actor == nil || slices.Contains(f.accounts, d.account)) {
+			d.owner = in
+		}
+	}
+	return f
+}
+
+func (f *foothold) use(d *deed) {
+	if d.account.known() && d.Verb != event.Refused && !slices.Contains(f.accounts, d.account) && len(f.accounts) < maxRecent {
+		f.accounts = append(f.accounts, d.account)
+	}
+}
+
+func (f *foothold) covers(t time.Time, before, after time.Duration) bool {
+	return f.from.Sub(t) <= before && t.Sub(f.to) <= after
+}
+
+// take claims a deed, its actor, the instruments that led to it, and all that follows from them.
+func (in *intrusion) take(d *deed) {
+	if d.owner != nil {
+		in.join(d.owner, "they share evidence")
+	}
+	d.owner = in
+	if d.thread() == nil {
+		return
+	}
+	climbed := map[*actor]bool{d.actor: true}
+	for queue := []*actor{d.actor}; len(queue) > 0; queue = queue[1:] {
+		a := queue[0]
+		if in.seize(a, d.Time) {
+			for _, c := range a.causes {
+				if !climbed[c.actor] && (c.instrument() || c.how == injected) {
+					climbed[c.actor], queue = true, append(queue, c.actor)
+				}
+			}
+		}
+	}
+}
+
+// seize claims an actor and its effects, but for those that began long before
+// there was reason to suspect it. It reports whether the actor's causes are yet to be looked at.
+func (in *intrusion) seize(root *actor, suspected time.Time) bool {
+	fresh := root.owner == nil
+	for stack := []*actor{root}; len(stack) > 0; {
+		a := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		if a.owner != nil {
+			in.join(a.owner, "the same programs or sessions were at work in them")
+			continue
+		}
+		a.owner = in
+		for _, effect := range a.effects {
+			if suspected.Sub(effect.since) < maxBurst {
+				stack = append(stack, effect)
+			}
+		}
+	}
+	return fresh
+}
+
+// telling reports whether a deed matters to a story even with no alert and no known actor.
+func (d *deed) telling() bool {
+	switch d.Verb {
+	case event.Installed, event.Scheduled, event.CreatedAccount, event.ChangedAccount, event.Granted, event.Cleared:
+		return true
+	case event.Connected:
+		return d.Via == event.RemoteDesktop
+	case event.LoggedOn:
+		return d.Via == event.NewCredentials
+	}
+	return detect.Question(d.Activity) != ""
+}
+
+// sweep takes the telling deeds that a foothold's accounts did while it lasted.
+func (f *foothold) sweep() {
+	for _, d := range between(f.host.deeds, f.from.Add(-coreReach), f.to.Add(burstGap)) {
+		if d.intrusion() == nil && d.telling() && slices.Contains(f.accounts, d.account) && !f.host.beingSetUp(d.Time) {
+			d.owner = f.owner
+		}
+	}
+}

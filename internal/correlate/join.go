@@ -1,0 +1,254 @@
+package correlate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"lymer/internal/event"
+)
+
+// An inquiry finds the intrusions in the replayed deeds of all hosts.
+type inquiry struct {
+	*directory
+	deeds     []*deed // of all hosts, in order of time
+	footholds []*foothold
+	// weak holds the bursts that are too light to stand alone.
+	weak  map[*host][]burst
+	notes []string
+}
+
+func (d *directory) inquire(claims []Claim) ([]*intrusion, []string) {
+	q := &inquiry{directory: d, weak: map[*host][]burst{}}
+	for _, h := range d.hosts {
+		q.deeds = append(q.deeds, h.deeds...)
+	}
+	slices.SortFunc(q.deeds, byTime)
+	for _, d := range q.deeds {
+		d.judgeTactic()
+	}
+	q.openBursts()
+	q.openThreads()
+	for i := range claims {
+		q.openClaim(&claims[i])
+	}
+	for _, d := range q.deeds {
+		if d.beginsSession() {
+			q.followMove(d)
+		}
+	}
+	q.followStrangers()
+	q.joinFootholds()
+	for _, f := range q.footholds {
+		f.sweep()
+	}
+	return q.collect(), q.notes
+}
+
+func (q *inquiry) openBursts() {
+	for _, h := range q.hosts {
+		for _, b := range h.bursts() {
+			if r := rate(b); r.points >= leadPoints {
+				q.footholds = append(q.footholds, (&intrusion{peak: r}).hold(b, r))
+			} else {
+				q.weak[h] = append(q.weak[h], b)
+			}
+		}
+	}
+}
+
+// openThreads finds chains of causes that are too slow, or spread over too many hosts, for any one burst to show.
+func (q *inquiry) openThreads() {
+	threads := map[*actor][]*deed{}
+	var order []*actor
+	for _, d := range q.deeds {
+		if thread := d.thread(); thread != nil && d.weight >= notableWeight && d.intrusion() == nil {
+			if threads[thread] == nil {
+				order = append(order, thread)
+			}
+			threads[thread] = append(threads[thread], d)
+		}
+	}
+	for _, thread := range order {
+		if r := rate(threads[thread]); r.points >= leadPoints {
+			in := &intrusion{peak: r}
+			for _, d := range threads[thread] {
+				in.take(d)
+			}
+		}
+	}
+}
+
+// openClaim starts an intrusion from what the responder knows to be compromised.
+func (q *inquiry) openClaim(claim *Claim) {
+	in, found := &intrusion{claim: claim}, false
+	for _, d := range q.deeds {
+		switch how := q.matches(claim, d.Activity); {
+		case how == noMatch:
+			continue
+		case d.weight >= lowWeight, how == matchesProgram, how != matchesHost && d.beginsSession():
+			in.take(d)
+			q.stand(in, d)
+		case d.telling() || d.beginsSession() || how == matchesAddress:
+			if d.intrusion() == nil {
+				d.owner = in
+			}
+			in.join(d.intrusion(), "they share evidence")
+		default:
+			continue
+		}
+		found = true
+	}
+	if !found {
+		q.notes = append(q.notes, fmt.Sprintf("%s was given as compromised, but the logs show nothing of note about it in that time", claim.Entity))
+	}
+}
+
+// stand gives an intrusion a foothold at a deed, or stretches the one that it has.
+func (q *inquiry) stand(in *intrusion, d *deed) {
+	held := d.host.footholds
+	at := slices.IndexFunc(held, func(f *foothold) bool { return f.owner.whole() == in.whole() && f.covers(d.Time, burstGap, burstGap) })
+	if at < 0 {
+		f := &foothold{owner: in, host: d.host, from: d.Time, to: d.Time}
+		at, d.host.footholds, q.footholds = len(held), append(held, f), append(q.footholds, f)
+	}
+	f := d.host.footholds[at]
+	if d.Time.After(f.to) {
+		f.to = d.Time
+	}
+	f.use(d)
+}
+
+// followMove joins the two ends of a logon from one of the organisation's hosts to another.
+func (q *inquiry) followMove(logon *deed) {
+	from, in := logon.peer, logon.intrusion()
+	if in != nil {
+		q.stand(in, logon)
+	}
+	if from == nil {
+		return
+	}
+	for _, f := range from.footholds {
+		switch {
+		case in != nil && f.covers(logon.Time, shortReach, longReach):
+			in.join(f.owner, "a logon leads from one host to the other")
+		case in == nil && f.covers(logon.Time, 0, burstGap) && slices.Contains(f.accounts, logon.account) && logon.actor.busy():
+			// Every member logs on to its servers all day, so the session must have done something.
+			in = f.owner
+			in.take(logon)
+			q.stand(in, logon)
+		}
+	}
+	if in == nil {
+		return
+	}
+	// What looked harmless on the host that the intruder came from no longer does.
+	q.weak[from] = slices.DeleteFunc(q.weak[from], func(b burst) bool {
+		r := rate(b)
+		if r.points < notableWeight || b.start().After(logon.Time) || logon.Time.Sub(b.end()) > burstGap {
+			return false
+		}
+		q.footholds = append(q.footholds, in.hold(b, r))
+		return true
+	})
+}
+
+// busy reports whether a session did more than any member's routine visit.
+func (a *actor) busy() bool {
+	return a.birth.Via == event.RemoteDesktop || len(a.effects) > 0 || slices.ContainsFunc(a.deeds, func(d *deed) bool {
+		return d.weight >= notableWeight || d.telling() || d.Verb == event.Accessed && d.Detail != "IPC$"
+	})
+}
+
+// followStrangers takes the other sessions of a machine outside the organisation from which a hostile one came.
+func (q *inquiry) followStrangers() {
+	hostile := map[string][]*deed{}
+	for _, d := range q.deeds {
+		if d.beginsSession() && d.peer == nil && d.Peer != "" && d.intrusion() != nil {
+			hostile[d.Peer] = append(hostile[d.Peer], d)
+		}
+	}
+	for _, d := range q.deeds {
+		if !d.beginsSession() && (d.Verb != event.Refused || d.weight < minWeight) {
+			continue
+		}
+		reach := 2 * shortReach // a private address may be a gateway's, or change hands
+		if public(d.Peer) {
+			reach = pause
+		}
+		known := around(hostile[d.Peer], d.Time, reach)
+		if at := slices.IndexFunc(known, func(k *deed) bool { return k.host.near(d.host) }); at >= 0 {
+			in := known[at].intrusion()
+			if other := d.intrusion(); other != nil {
+				in.join(other, "they came from the same address")
+			}
+			in.take(d)
+			q.stand(in, d)
+		}
+	}
+}
+
+// joinFootholds joins what stands on its own and shares a host or a domain account.
+// Two leads join only if they are the same thing again: else a month of noise would add up to an incident.
+func (q *inquiry) joinFootholds() {
+	slices.SortStableFunc(q.footholds, func(a, b *foothold) int { return a.from.Compare(b.from) })
+	type alike struct {
+		host *host
+		top  *event.Rule
+	}
+	repeats, onHost, ofAccount := map[alike]*foothold{}, map[*host][]*foothold{}, map[account][]*foothold{}
+	meet := func(f *foothold, earlier []*foothold, reach time.Duration, why string) []*foothold {
+		for _, other := range earlier[max(0, len(earlier)-maxRecent):] {
+			if other.covers(f.from, 0, reach) && (f.owner.grave() || other.owner.grave()) {
+				f.owner.join(other.owner, why)
+			}
+		}
+		return append(earlier, f)
+	}
+	for _, f := range q.footholds {
+		if f.points < leadPoints {
+			continue
+		}
+		reach := longReach
+		if f.points >= incidentPoints {
+			reach = pause
+		}
+		onHost[f.host] = meet(f, onHost[f.host], reach, "they are on the same host")
+		for _, a := range f.accounts {
+			ofAccount[a] = meet(f, ofAccount[a], reach, "they use the same account")
+		}
+		if other := repeats[alike{f.host, f.top}]; other != nil && !f.owner.grave() && !other.owner.grave() {
+			f.owner.join(other.owner, "the same thing happened again")
+		}
+		repeats[alike{f.host, f.top}] = f
+	}
+}
+
+// grave reports whether an intrusion is already known to be an incident.
+func (in *intrusion) grave() bool {
+	return in.whole().peak.points >= incidentPoints || in.whole().claim != nil
+}
+
+// collect gives each intrusion its deeds and its rating, and returns them heaviest first.
+func (q *inquiry) collect() []*intrusion {
+	var all []*intrusion
+	for _, d := range q.deeds {
+		if in := d.intrusion(); in != nil {
+			if in.deeds == nil {
+				all = append(all, in)
+			}
+			in.deeds = append(in.deeds, d)
+		}
+	}
+	for _, in := range all {
+		if in.rating = rate(in.deeds); in.peak.points > in.points {
+			in.rating = in.peak
+		}
+		if in.claim != nil {
+			in.points += incidentPoints
+		}
+	}
+	slices.SortStableFunc(all, func(a, b *intrusion) int { return cmp.Compare(b.points, a.points) })
+	return all
+}

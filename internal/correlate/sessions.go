@@ -1,0 +1,108 @@
+package correlate
+
+import (
+	"time"
+
+	"lymer/internal/event"
+)
+
+// desktopSpan is how long a remote desktop is taken to stay open when nothing says otherwise.
+const desktopSpan = 12 * time.Hour
+
+// remote reports whether a deed came from another machine.
+func (d *deed) remote() bool {
+	return d.peer != d.host && (d.Peer != "" || d.PeerName != "")
+}
+
+func (s *scene) logOn(d *deed) {
+	previous := s.latest[d.account.name]
+	if d.Via == event.NewCredentials {
+		return // the process that is given these credentials has its own parent
+	}
+	if !d.remote() || !d.account.known() {
+		if d.Via == event.Console {
+			s.latest[d.account.name] = d
+		}
+		return
+	}
+	// One visit leaves several logons: with and without full rights, in two logs, or one for each call.
+	if previous != nil && previous.actor != nil && sameVisit(previous, d) {
+		d.actor = previous.actor
+		if d.Via == event.RemoteDesktop && previous.Via != event.RemoteDesktop || previous.Peer == "" {
+			previous.Activity, previous.peer = d.Activity, d.peer // the desktop's logon tells more than the check before it
+		}
+		previous.absorb(d)
+	} else {
+		d.actor = &actor{kind: session, host: s.host, since: d.Time, birth: d}
+		if previous == nil || previous.Via != event.RemoteDesktop || d.Via == event.RemoteDesktop || d.Time.Sub(previous.Time) > desktopSpan {
+			s.latest[d.account.name] = d
+		}
+	}
+	if d.Session != 0 {
+		s.sessions[d.Session] = d.actor
+	}
+}
+
+func sameVisit(earlier, later *deed) bool {
+	samePlace := earlier.Peer == later.Peer || earlier.Peer == "" || later.Peer == "" || earlier.peer != nil && earlier.peer == later.peer
+	return samePlace && later.Time.Sub(earlier.Time) < linkSpan/2
+}
+
+// sessionOf returns the remote session in which a deed was done. When the deed
+// names only an account, that is the account's latest, if it can still be open.
+func (s *scene) sessionOf(d *deed) *actor {
+	if d.Session != 0 || !d.account.known() {
+		return s.sessions[d.Session]
+	}
+	logon := s.latest[d.account.name]
+	if logon == nil {
+		return nil
+	}
+	age := d.Time.Sub(logon.Time)
+	if logon.Via == event.RemoteDesktop && age < desktopSpan || d.Process.PID == 0 && age < linkSpan {
+		return logon.actor
+	}
+	return nil
+}
+
+// arrive makes a session of a connection that a remote shell followed, on a host that logs no logons.
+func (s *scene) arrive(connection, start *deed) {
+	if !connection.remote() {
+		return
+	}
+	if connection.actor == nil || connection.actor.kind != session {
+		connection.user, connection.account = start.user, start.account
+		connection.actor = &actor{kind: session, host: s.host, since: connection.Time, birth: connection, deeds: []*deed{connection}}
+	}
+	start.actor.causedBy(connection.actor, started)
+}
+
+// bridge ties each remote session to the program on the other host that connected just then.
+func bridge(hosts []*host) {
+	type route struct{ from, to *host }
+	calls := map[route][]*deed{}
+	for _, h := range hosts {
+		for _, d := range h.deeds {
+			if (d.Verb == event.Connected || d.Verb == event.Assumed) && d.peer != nil && d.thread() != nil {
+				calls[route{h, d.peer}] = append(calls[route{h, d.peer}], d)
+			}
+		}
+	}
+	for _, h := range hosts {
+		for _, d := range h.deeds {
+			if !d.beginsSession() {
+				continue
+			}
+			for _, call := range around(calls[route{d.peer, h}], d.Time, linkSpan/2) {
+				if call.Verb == event.Assumed || adminService(call.Port) != "" {
+					d.actor.causedBy(call.actor, loggedOn)
+					break
+				}
+			}
+		}
+	}
+}
+
+func (d *deed) beginsSession() bool {
+	return d.actor != nil && d.actor.kind == session && d.actor.birth == d
+}

@@ -1,0 +1,203 @@
+package correlate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"lymer/internal/attack"
+	"lymer/internal/event"
+)
+
+func (n *narrator) incident() event.Incident {
+	n.choose(n.group())
+	v := n.judge()
+	incident := event.Incident{
+		Score: probability(n.points), Severity: n.severity(),
+		Hosts: []string{}, Targets: v.targets, Accounts: v.accounts, Addresses: v.addresses,
+		Tactics: []string{}, Techniques: []string{}, Exposed: []event.Exposure{},
+		Start: n.episodes[0].lead.Time, End: n.episodes[0].lead.Time,
+	}
+	for _, h := range v.lost {
+		incident.Hosts = append(incident.Hosts, h.name)
+	}
+	for _, e := range n.episodes {
+		step := n.step(e)
+		incident.Steps, incident.Techniques = append(incident.Steps, step), append(incident.Techniques, step.Techniques...)
+		incident.Start = slices.MinFunc([]time.Time{incident.Start, e.deeds[0].Time}, time.Time.Compare)
+		incident.End = slices.MaxFunc([]time.Time{incident.End, e.deeds[len(e.deeds)-1].Time}, time.Time.Compare)
+	}
+	slices.Sort(incident.Techniques)
+	incident.Techniques = slices.Compact(incident.Techniques)
+	for _, tactic := range attack.Tactics() {
+		if n.first(tactic) != nil {
+			incident.Tactics = append(incident.Tactics, tactic)
+		}
+	}
+	// The first deed stays the same as later evidence is added.
+	incident.ID = fmt.Sprintf("%016x", n.episodes[0].lead.ID)
+	incident.Title, incident.Summary = n.title(v), n.summary(v, &incident)
+	incident.Reasons, incident.Unknowns = n.reasons(), n.unknowns(v)
+	incident.Graph, incident.Indicators = n.graph(v), n.indicators(v)
+	return incident
+}
+
+func (n *narrator) severity() event.Level {
+	switch {
+	case n.points >= 2*incidentPoints:
+		return event.Critical
+	case n.points >= incidentPoints:
+		return event.High
+	case n.points >= (leadPoints+incidentPoints)/2:
+		return event.Medium
+	}
+	return event.Low
+}
+
+// first returns the earliest episode with a tactic, or nil.
+func (n *narrator) first(tactic string) *episode {
+	if at := slices.IndexFunc(n.episodes, func(e *episode) bool { return e.lead.tactic == tactic }); at >= 0 {
+		return n.episodes[at]
+	}
+	return nil
+}
+
+// outcomes are what a title can say of a tactic, gravest first.
+func outcomes() [][2]string {
+	return [][2]string{
+		{impact, "destruction"}, {exfiltration, "data theft"}, {credentialAccess, "credential theft"},
+		{lateralMovement, "lateral movement"}, {persistence, "persistence"}, {commandAndControl, "remote control"},
+		{escalation, "privilege escalation"}, {impairment, "tampering with defences"}, {collection, "data gathering"},
+		{initialAccess, "a break-in"}, {discovery, "reconnaissance"}, {stealth, "concealment"}, {execution, "hostile code"},
+	}
+}
+
+func (n *narrator) title(v verdict) string {
+	where := " on " + list(n.labels(v.lost), 2)
+	if len(v.lost) == 0 {
+		where = " against " + list(v.targets, 2)
+	}
+	where += optional(", as %s", list(v.accounts, 2))
+	if len(n.counted) > 0 && (n.points < incidentPoints || len(n.episodes) == 1) {
+		return n.counted[0].Rule.Title + where
+	}
+	var what []string
+	for _, outcome := range outcomes() {
+		weighty := func(e *episode) bool { return e.lead.tactic == outcome[0] && e.importance >= important }
+		if len(what) < 3 && slices.ContainsFunc(n.episodes, weighty) {
+			what = append(what, n.outcome(outcome))
+		}
+	}
+	return capital(cmp.Or(list(what, 3), "activity")) + where
+}
+
+// outcome does not call it theft when passwords were only guessed.
+func (n *narrator) outcome(outcome [2]string) string {
+	stolen := func(e *episode) bool {
+		return e.lead.tactic == credentialAccess && e.lead.Verb != event.Refused && e.lead.Verb != event.LoggedOn
+	}
+	if outcome[0] == credentialAccess && !slices.ContainsFunc(n.episodes, stolen) {
+		return "password guessing"
+	}
+	return outcome[1]
+}
+
+func (n *narrator) labels(hosts []*host) []string {
+	var labels []string
+	for _, h := range hosts {
+		labels = append(labels, n.name(h.label()))
+	}
+	return labels
+}
+
+func (n *narrator) summary(v verdict, incident *event.Incident) string {
+	const layout = "2 January 2006 at 15:04 UTC"
+	first := n.episodes[0].lead
+	sentences := []string{fmt.Sprintf("The first sign is on %s, on %s: %s.", n.name(first.host.label()), first.Time.UTC().Format(layout), n.clause(first, nameText))}
+	var later []string
+	for _, e := range n.episodes[1:] {
+		for _, outcome := range outcomes() {
+			if e.lead.tactic == outcome[0] && e.importance >= important && outcome[0] != first.tactic {
+				later = appendNew(later, n.outcome(outcome))
+			}
+		}
+	}
+	if len(later) > 0 {
+		sentences = append(sentences, fmt.Sprintf("Signs of %s follow, until %s.", list(later, len(later)), incident.End.UTC().Format(layout)))
+	}
+	lost := list(slices.Concat(n.labels(v.lost), v.accounts), 8)
+	if n.points < incidentPoints {
+		return strings.Join(sentences, " ") + " This is too little to call an intrusion, and may be ordinary work." + optional(" If nobody can explain it, look into %s.", lost)
+	}
+	return strings.Join(sentences, " ") + optional(" Treat %s as compromised.", lost) +
+		optional(" The intruder also reached for %s, with no sign of success.", list(v.targets, 4)) +
+		optional(" The intruder used %s.", list(v.addresses, 4))
+}
+
+func (n *narrator) reasons() []string {
+	reasons := []string{}
+	if n.claim != nil {
+		reasons = append(reasons, n.claim.Entity+" was given as compromised.")
+	}
+	var titles, layers []string
+	for _, f := range n.counted {
+		titles, layers = append(titles, fmt.Sprintf("%s (%s)", f.Rule.Title, f.Rule.Level)), appendNew(layers, f.Verb.Layer().String())
+	}
+	if len(titles) == 1 {
+		reasons = append(reasons, "It rests on one observation: "+titles[0]+".")
+	} else if len(titles) > 1 {
+		reasons = append(reasons, fmt.Sprintf("Different rules matched %d separate events, in %s activity. The weightiest: %s.",
+			len(titles), list(layers, len(layers)), strings.Join(titles[:min(len(titles), 3)], "; ")))
+	}
+	if len(n.stages) > 1 {
+		var names []string
+		for _, tactic := range n.stages {
+			names = append(names, strings.ToLower(attack.TacticName(tactic)))
+		}
+		reasons = append(reasons, "One chain of causes advances from "+strings.Join(names, " to ")+".")
+	}
+	for _, tie := range n.ties {
+		reasons = append(reasons, "Separate bursts of evidence were joined because "+tie+".")
+	}
+	for _, f := range n.counted {
+		if f.doubt != "" && f.Rule.Level >= event.Medium && len(reasons) < 10 {
+			reasons = appendNew(reasons, fmt.Sprintf("“%s” counts for less, because %s.", f.Rule.Title, f.doubt))
+		}
+	}
+	return reasons
+}
+
+func (n *narrator) unknowns(v verdict) []string {
+	unknowns := []string{}
+	say := func(format string, names []string) { unknowns = appendNew(unknowns, optional(format, list(names, 6))) }
+	var unseen, blind, cleared []string
+	for _, h := range v.lost {
+		if !h.logged {
+			unseen = append(unseen, n.name(h.label()))
+		} else if !h.showsStart {
+			blind = append(blind, n.name(h.label()))
+		}
+		if slices.ContainsFunc(h.deeds, func(d *deed) bool { return d.Verb == event.Cleared }) {
+			cleared = append(cleared, n.name(h.label()))
+		}
+	}
+	for _, d := range n.intrusion.deeds {
+		if d.reachesOut() && (d.peer == nil || !d.peer.logged) {
+			unseen = appendNew(unseen, n.place(d))
+		}
+	}
+	say("There are no logs from %s, so what happened there is unknown. Collect them next.", unseen)
+	say("The logs of %s do not record the programs that start, so most of what the intruder did there is unseen.", blind)
+	say("A log was cleared on %s, and what it held before is lost.", cleared)
+	if n.points >= incidentPoints && n.first(initialAccess) == nil {
+		unknowns = append(unknowns, "The logs do not show how the intruder first got in.")
+	}
+	if n.points >= incidentPoints && n.first(exfiltration) == nil {
+		unknowns = append(unknowns, "The logs do not show whether data was taken.")
+	}
+	return unknowns
+}
+
+func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }

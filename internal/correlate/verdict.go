@@ -1,0 +1,122 @@
+package correlate
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"lymer/internal/event"
+)
+
+// A verdict says what an intrusion has cost.
+type verdict struct {
+	lost     []*host
+	targets  []string
+	accounts []string
+	// addresses are the intruder's own.
+	addresses []string
+}
+
+func (n *narrator) judge() verdict {
+	v := verdict{targets: []string{}, addresses: []string{}, accounts: n.lostAccounts()}
+	lose := func(h *host) {
+		if h != nil && !slices.Contains(v.lost, h) && len(v.lost) < maxListed {
+			v.lost = append(v.lost, h)
+		}
+	}
+	for _, d := range n.intrusion.deeds {
+		if d.beginsSession() {
+			lose(d.peer) // whoever logs on from a host holds it
+		}
+		if d.breaches() {
+			lose(d.host)
+		}
+	}
+	for _, d := range n.intrusion.deeds {
+		if !slices.Contains(v.lost, d.host) {
+			v.targets = appendNew(v.targets, d.host.name)
+		}
+		switch {
+		case d.reachesOut() && d.peer != nil && !slices.Contains(v.lost, d.peer):
+			v.targets = appendNew(v.targets, d.peer.name)
+		case d.reachesOut() && d.peer == nil:
+			v.targets = appendNew(v.targets, n.name(cmp.Or(d.Peer, d.PeerName)))
+		case d.peer == nil && (d.beginsSession() || d.Verb == event.Refused || d.Verb == event.Connected && n.controls(d)):
+			v.addresses = appendNew(v.addresses, n.name(d.Peer))
+		case d.Verb == event.Resolved && n.controls(d):
+			v.addresses = appendNew(v.addresses, n.show(d.Target, longText))
+		}
+	}
+	return v
+}
+
+// breaches reports whether a deed shows the intruder inside its host, and not merely at the door.
+func (d *deed) breaches() bool {
+	switch d.Verb {
+	case event.Refused, event.Authenticated:
+		return false
+	case event.Accepted, event.Accessed, event.LoggedOn:
+		return d.Via == event.RemoteDesktop || d.weight >= highWeight/2
+	}
+	return d.weight >= minWeight || d.Verb == event.Started || d.telling()
+}
+
+// reachesOut reports whether a deed tries to administer another machine of the organisation.
+func (d *deed) reachesOut() bool {
+	return d.remote() && !public(d.Peer) && (d.Verb == event.Assumed || d.Verb == event.Connected && adminService(d.Port) != "")
+}
+
+// controls reports whether a connection or a lookup leads to something of the
+// intruder's: a place outside the organisation that other programs do not visit.
+func (n *narrator) controls(d *deed) bool {
+	if d.Verb == event.Resolved {
+		name := strings.ToLower(strings.TrimSuffix(d.Target, "."))
+		internal := !strings.Contains(name, ".") || d.host.domain != "" && strings.HasSuffix(name, d.host.domain) ||
+			strings.HasSuffix(name, ".local") || strings.HasSuffix(name, ".arpa") || event.IsAddress(name)
+		return !internal && n.everyday[d.Target] == 0
+	}
+	return d.Peer != "" && d.peer == nil && d.usualTactic() == commandAndControl && n.everyday[d.Peer] < 2
+}
+
+// everydayPeers counts, for each address and name, the programs outside any intrusion that reached it.
+func everydayPeers(hosts []*host) map[string]int {
+	type visit struct{ place, program string }
+	seen, counts := map[visit]bool{}, map[string]int{}
+	for _, h := range hosts {
+		for _, d := range h.deeds {
+			if (d.Verb == event.Connected || d.Verb == event.Resolved) && d.intrusion() == nil {
+				if v := (visit{cmp.Or(d.Peer, d.Target), program(d.Process.Image)}); !seen[v] {
+					seen[v] = true
+					counts[v.place]++
+				}
+			}
+		}
+	}
+	return counts
+}
+
+// lostAccounts returns the accounts under which the intruder acted, and those that the intruder made.
+func (n *narrator) lostAccounts() []string {
+	accounts := []string{}
+	add := func(spelled string) {
+		if !event.Personal(spelled) || strings.HasPrefix(spelled, "S-1-") {
+			return
+		}
+		spelled = n.name(spelled)
+		if at := slices.IndexFunc(accounts, func(have string) bool { return sameAccount(spelled, have) }); at < 0 {
+			accounts = appendNew(accounts, spelled)
+		} else if len(spelled) > len(accounts[at]) {
+			accounts[at] = spelled
+		}
+	}
+	for _, d := range n.intrusion.deeds {
+		acted := d.actor != nil && d.actor.owner != nil && (d.actor.birth == d || d.weight >= lowWeight)
+		if d.Verb != event.Refused && d.Verb != event.Detected && (acted || d.weight >= highWeight/2) {
+			add(d.user)
+		}
+		if d.Verb == event.CreatedAccount || d.Verb == event.Assumed || d.Verb == event.LoggedOn && d.Via == event.NewCredentials {
+			add(n.spell(d.Target))
+		}
+	}
+	return accounts
+}

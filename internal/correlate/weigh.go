@@ -1,0 +1,165 @@
+package correlate
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"lymer/internal/event"
+)
+
+// The weights of one surprising alert of each level, in points.
+const (
+	lowWeight      = 1.0
+	mediumWeight   = 3.0
+	highWeight     = 8.0
+	criticalWeight = 20.0
+)
+
+var levelWeights = [...]float64{0, lowWeight, mediumWeight, highWeight, criticalWeight}
+
+const (
+	huntingShare = 0.25
+	setUpShare   = 0.2
+	setUpSpan    = time.Hour
+)
+
+// A pattern is a rule matching the same programs. With a shape, they did much the same thing too.
+type pattern struct {
+	rule           *event.Rule
+	program, other string
+	shape          string
+}
+
+// A spread is where and when a pattern was seen.
+type spread struct {
+	hosts map[*host]*days
+	// routine counts the hosts that showed it with nothing else suspect around it.
+	routine int
+}
+
+type days struct {
+	count int
+	last  time.Time
+	alone bool
+}
+
+// weigh sets the weight of each finding: its rule's level, less what makes it unsurprising.
+func weigh(deeds []*deed) {
+	spreads := map[pattern]*spread{}
+	patterns := make([][2]pattern, len(deeds))
+	company := company(deeds)
+	for i, d := range deeds {
+		loose := pattern{program: program(d.Process.Image), other: program(d.Other.Image)}
+		exact := loose
+		exact.shape = shape(d.Target) + "\x00" + shape(d.Detail)
+		patterns[i] = [2]pattern{loose, exact}
+		for _, f := range d.findings {
+			for _, p := range patterns[i] {
+				p.rule = f.Rule
+				if spreads[p] == nil {
+					spreads[p] = &spread{hosts: map[*host]*days{}}
+				}
+				spreads[p].add(d, company[i])
+			}
+		}
+	}
+	for i, d := range deeds {
+		loose, exact := patterns[i][0], patterns[i][1]
+		for j := range d.findings {
+			f := &d.findings[j]
+			loose.rule, exact.rule = f.Rule, f.Rule
+			f.weigh(d, spreads[loose], spreads[exact])
+		}
+		d.rank()
+	}
+}
+
+// company reports for each deed whether severe alerts of several rules fell in
+// its hour on its host. What recurs only in such company is an attack repeated.
+func company(deeds []*deed) []bool {
+	type hour struct {
+		host *host
+		hour int64
+	}
+	severe := map[hour][]*event.Rule{}
+	const enough = 3
+	for _, d := range deeds {
+		key := hour{d.host, d.Time.Unix() / 3600}
+		for _, f := range d.findings {
+			if f.Rule.Level >= event.High && !f.Rule.Hunting && len(severe[key]) < enough && !slices.Contains(severe[key], f.Rule) {
+				severe[key] = append(severe[key], f.Rule)
+				break
+			}
+		}
+	}
+	in := make([]bool, len(deeds))
+	for i, d := range deeds {
+		in[i] = len(severe[hour{d.host, d.Time.Unix() / 3600}]) == enough
+	}
+	return in
+}
+
+func (s *spread) add(d *deed, inCompany bool) {
+	seen := s.hosts[d.host]
+	if seen == nil {
+		seen = &days{}
+		s.hosts[d.host] = seen
+	}
+	// Days are counted from the last sighting that counted, so that midnight means nothing.
+	if seen.count == 0 || d.Time.Sub(seen.last) > 16*time.Hour {
+		seen.count, seen.last = seen.count+1, d.Time
+	}
+	if !inCompany && !seen.alone {
+		seen.alone = true
+		s.routine++
+	}
+}
+
+func (f *finding) weigh(d *deed, loose, exact *spread) {
+	f.weight = levelWeights[f.Rule.Level]
+	if f.Rule.Detector == "ioc" {
+		f.weight = max(f.weight, leadPoints) // the responder asked to be told, however often it is seen
+		return
+	}
+	least := 1.0
+	doubt := func(share float64, format string, args ...any) {
+		if f.weight *= share; share < least {
+			least, f.doubt = share, fmt.Sprintf(format, args...)
+		}
+	}
+	if f.Rule.Hunting {
+		doubt(huntingShare, "its rule is meant for hunting, and matches ordinary work too")
+	}
+	if exactly, roughly := exact.hosts[d.host].count, loose.hosts[d.host].count; roughly > 1 {
+		doubt(1/math.Sqrt(float64(exactly*roughly)), "the same was seen on this host on %d days", roughly)
+	}
+	if hosts := exact.routine; hosts > 2 {
+		doubt(2/float64(hosts), "the same was seen on %d hosts with little else amiss", hosts)
+	}
+	if d.host.beingSetUp(d.Time) && (f.Rule.Level < event.High || !d.account.known()) {
+		doubt(setUpShare, "the host was being installed")
+	}
+}
+
+func (h *host) beingSetUp(t time.Time) bool {
+	return slices.ContainsFunc(h.setUps, func(mark time.Time) bool { return t.Sub(mark).Abs() < setUpSpan })
+}
+
+// shape keeps the words of a text that stay the same from run to run: those with no digit.
+func shape(text string) string {
+	const enough = 160
+	var words strings.Builder
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if !strings.ContainsAny(word, "0123456789") {
+			words.WriteString(strings.ToLower(word[:min(len(word), enough)]))
+		}
+		if words.Len() >= enough {
+			break
+		}
+	}
+	return words.String()
+}
