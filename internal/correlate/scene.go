@@ -229,7 +229,7 @@ func (s *scene) doer(d *deed) *actor {
 		return a
 	}
 	if d.Verb == event.Scripted && a == nil {
-		return s.commands[arguments(d.Detail)]
+		return s.commands[arguments(d.Target)]
 	}
 	if commander := s.commander(d); commander != nil {
 		return commander

@@ -48,6 +48,9 @@ type route struct {
 
 const (
 	product = "windows"
+	// commandText is Lymer's own category, for a command whether it was started
+	// as a program or run as PowerShell code. The text is in CommandLine.
+	commandText = "command_text"
 	// Past maxRoutes, ids that mean nothing special share their log's route.
 	maxRoutes   = 1 << 14
 	recentSlots = 1 << 10

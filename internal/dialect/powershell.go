@@ -11,6 +11,8 @@ var (
 	keyScriptBlock = event.KeyOf("ScriptBlockText")
 	keyContextInfo = event.KeyOf("ContextInfo")
 	keyPayload     = event.KeyOf("Payload")
+
+	derivedCommand = event.NewName("CommandLine", event.Derived)
 )
 
 func powerShell() log {
@@ -21,24 +23,21 @@ func powerShell() log {
 		common:    ownEvent,
 		events: map[uint32]meaning{
 			4103: {categories: []string{"ps_module"}, verb: event.Scripted, describe: invocation},
-			4104: {categories: []string{"ps_script"}, verb: event.Scripted, describe: scriptBlock},
+			4104: {categories: []string{"ps_script", commandText}, derive: deriveScript, verb: event.Scripted, describe: scriptBlock},
 		},
 	}
 }
 
 func classicPowerShell() log {
-	engine := func(category string) meaning {
-		return meaning{categories: []string{category}, verb: event.Scripted, describe: hostApplication}
-	}
 	return log{
 		services:  []string{"powershell-classic"},
 		channels:  []string{"Windows PowerShell"},
 		providers: []string{"PowerShell"},
 		common:    ownEvent,
 		events: map[uint32]meaning{
-			400: engine("ps_classic_start"),
-			600: engine("ps_classic_provider_start"),
-			800: engine("ps_classic_script"),
+			400: {categories: []string{"ps_classic_start", commandText}, derive: deriveHost, verb: event.Scripted, describe: classicCommand},
+			600: {categories: []string{"ps_classic_provider_start"}, verb: event.Scripted, describe: classicCommand},
+			800: {categories: []string{"ps_classic_script", commandText}, derive: derivePipeline, verb: event.Scripted, describe: classicCommand},
 		},
 	}
 }
@@ -58,7 +57,21 @@ func invocation(e *event.Event, a *event.Activity) {
 	a.Target, a.Detail = between(context, "Script Name =", "\n"), value(e, keyPayload)
 }
 
-func hostApplication(e *event.Event, a *event.Activity) {
-	data := e.Get(event.UnnamedData.Key)
-	a.Detail = cmp.Or(between(data, "HostApplication=", "\n"), strings.TrimSpace(data))
+// classicCommand puts the command line of the PowerShell process in Target, which is all that identifies it.
+func classicCommand(e *event.Event, a *event.Activity) {
+	a.Target = hostApplication(e)
+	a.Detail = cmp.Or(value(e, keyCommandLine), a.Target)
+}
+
+func hostApplication(e *event.Event) string {
+	return between(e.Get(event.UnnamedData.Key), "HostApplication=", "EngineVersion=")
+}
+
+func deriveScript(e *event.Event) { e.Alias(derivedCommand, keyScriptBlock) }
+
+func deriveHost(e *event.Event) { e.AddText(derivedCommand, hostApplication(e)) }
+
+func derivePipeline(e *event.Event) {
+	command, _, _ := strings.Cut(e.Get(event.UnnamedData.Key), "DetailSequence=")
+	e.AddText(derivedCommand, strings.TrimSpace(command))
 }

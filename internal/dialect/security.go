@@ -63,7 +63,7 @@ func security() log {
 			4648: {verb: event.Assumed, describe: explicitCredentials, keep: personalSubject},
 			4657: {verb: event.Configured, describe: into("ObjectName", "NewValue")},
 			4662: {verb: event.Accessed},
-			4688: {categories: []string{"process_creation"}, derive: deriveProcess, verb: event.Started, describe: securityStart, keep: always},
+			4688: {categories: []string{"process_creation", commandText}, derive: deriveProcess, verb: event.Started, describe: securityStart, keep: always},
 			4697: {verb: event.Installed, describe: into("ServiceName", "ServiceFileName"), keep: always},
 			4698: {verb: event.Scheduled, describe: securityTask, keep: always},
 			4702: {verb: event.Scheduled, describe: securityTask, keep: personalSubject},

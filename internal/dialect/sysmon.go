@@ -52,7 +52,7 @@ func sysmon() log {
 			a.Account, a.Process = value(e, keyUser), ownProcess.read(e)
 		},
 		events: map[uint32]meaning{
-			1:   {categories: in("process_creation"), verb: event.Started, describe: sysmonStart, keep: always},
+			1:   {categories: in("process_creation", commandText), verb: event.Started, describe: sysmonStart, keep: always},
 			2:   {categories: in("file_change"), describe: file},
 			3:   {categories: in("network_connection"), describe: sysmonConnection, keep: sysmonTCP},
 			4:   {categories: in("sysmon_status"), describe: into("", "State")},
