@@ -36,15 +36,13 @@ detection:
       CommandLine|contains: [' -c', ' cf ', ' czf ']
     - Image|endswith: '\makecab.exe'
       CommandLine|contains: [':\Users\', ':\ProgramData\', '\Windows\Temp\', ':\Temp\', ':\PerfLogs\']
-    - CommandLine|contains: 'Compress-Archive'
   filter_installed:
     ParentImage|startswith: ['C:\Program Files\', 'C:\Program Files (x86)\']
   condition: selection and not filter_installed
 level: low
 cases:
   match:
-    - Image: 'C:\Windows\System32\WindowsPowerShell\v1.0\powershell.exe'
-      CommandLine: 'powershell Compress-Archive C:\Data C:\Temp\a.zip'
+    - {Image: 'C:\Tools\7z.exe', CommandLine: 'C:\Tools\7z.exe a out.7z C:\Data'}
   ignore:
     - {Image: 'C:\Windows\System32\tar.exe', CommandLine: 'tar -xf a.tar'}
 ---
@@ -53,19 +51,19 @@ id: 7ceccae4-bc7d-4782-bacc-2947479cc159
 description: Packing files is ordinary, and is also the step before they are taken.
 author: Lymer
 tags: [attack.collection, attack.t1560.001]
-logsource: {product: windows, category: ps_script}
+logsource: {product: windows, category: command_text}
 detection:
   selection:
-    ScriptBlockText|contains: ['Compress-Archive ', 'ZipFile]::CreateFromDirectory']
+    CommandLine|contains: ['Compress-Archive ', 'ZipFile]::CreateFromDirectory']
   filter_module:
-    ScriptBlockText|contains: 'function Compress-Archive'
+    CommandLine|contains: 'function Compress-Archive'
   condition: selection and not filter_module
 level: low
 cases:
   match:
-    - {ScriptBlockText: 'Compress-Archive -Path C:\Data -DestinationPath a.zip'}
+    - {CommandLine: 'Compress-Archive -Path C:\Data -DestinationPath a.zip'}
   ignore:
-    - {ScriptBlockText: 'Expand-Archive a.zip'}
+    - {CommandLine: 'Expand-Archive a.zip'}
 ---
 title: Archive written to a staging folder
 id: 67cdd4ce-9bcd-4b37-81fe-77c638be5bd4
@@ -115,45 +113,45 @@ id: d806b7fd-cd89-44ca-b53d-5a15e9a0dbb4
 description: The script searches a tree for office documents and copies or packs them.
 author: Lymer
 tags: [attack.collection, attack.t1119, attack.t1005]
-logsource: {product: windows, category: ps_script}
+logsource: {product: windows, category: command_text}
 detection:
   walk:
-    ScriptBlockText|contains: '-Recurse'
+    CommandLine|contains: '-Recurse'
   types:
-    ScriptBlockText|contains: ['\*.doc', '\*.xls', '\*.pdf', '\*.pst']
+    CommandLine|contains: ['\*.doc', '\*.xls', '\*.pdf', '\*.pst']
   take:
-    ScriptBlockText|contains: ['Copy-Item', 'Compress-Archive']
+    CommandLine|contains: ['Copy-Item', 'Compress-Archive']
   condition: walk and types and take
 falsepositives:
   - Backup and migration scripts.
 level: medium
 cases:
   match:
-    - {ScriptBlockText: 'Get-ChildItem C:\Users -Recurse -Include *.docx | Copy-Item -Destination $out'}
+    - {CommandLine: 'Get-ChildItem C:\Users -Recurse -Include *.docx | Copy-Item -Destination $out'}
   ignore:
-    - {ScriptBlockText: 'Get-ChildItem C:\Logs -Recurse -Include *.log | Copy-Item -Destination $out'}
+    - {CommandLine: 'Get-ChildItem C:\Logs -Recurse -Include *.log | Copy-Item -Destination $out'}
 ---
 title: PowerShell captures the screen
 id: 0d617667-25a5-4f90-8a97-170a00f248d3
 description: The script copies the screen to an image, which shows whatever the user is reading.
 author: Lymer
 tags: [attack.collection, attack.t1113]
-logsource: {product: windows, category: ps_script}
+logsource: {product: windows, category: command_text}
 detection:
   selection:
-    ScriptBlockText|contains: ['.CopyFromScreen(', 'Get-TimedScreenshot']
+    CommandLine|contains: ['.CopyFromScreen(', 'Get-TimedScreenshot']
   condition: selection
 falsepositives:
   - Support and test tools.
 level: medium
 cases:
   match:
-    - {ScriptBlockText: '$g.CopyFromScreen($p,[Drawing.Point]::Empty,$s)'}
+    - {CommandLine: '$g.CopyFromScreen($p,[Drawing.Point]::Empty,$s)'}
   ignore:
-    - {ScriptBlockText: '$g.DrawImage($i,0,0)'}
+    - {CommandLine: '$g.DrawImage($i,0,0)'}
 ---
-title: Screen or sound recorded from the command line
-id: 44d08c41-2d3e-4e4b-a2a3-d82c7ce7b010
+title: Screen recorded from the command line
+id: 3d6fc9ec-7772-41c8-b1e6-3b16209dff07
 description: The steps recorder was started without its window, or a command copies the screen.
 author: Lymer
 tags: [attack.collection, attack.t1113]
@@ -162,7 +160,7 @@ detection:
   selection:
     - Image|endswith: '\psr.exe'
       CommandLine|contains|all: ['/start', '/gui 0']
-    - CommandLine|contains: ['CopyFromScreen', 'savescreenshot']
+    - CommandLine|contains: 'savescreenshot'
   condition: selection
 falsepositives:
   - Support staff.
@@ -178,55 +176,55 @@ id: 38daef3c-3a4c-4dbd-9fd8-ae8b56f93261
 description: The script polls or hooks the keyboard, which captures passwords as they are typed.
 author: Lymer
 tags: [attack.collection, attack.t1056.001]
-logsource: {product: windows, category: ps_script}
+logsource: {product: windows, category: command_text}
 detection:
   selection:
-    - ScriptBlockText|contains: 'Get-Keystrokes'
-    - ScriptBlockText|contains|all: ['GetAsyncKeyState', 'GetKeyboardState']
-    - ScriptBlockText|contains|all: ['SetWindowsHookEx', 'CallNextHookEx']
+    - CommandLine|contains: 'Get-Keystrokes'
+    - CommandLine|contains|all: ['GetAsyncKeyState', 'GetKeyboardState']
+    - CommandLine|contains|all: ['SetWindowsHookEx', 'CallNextHookEx']
   condition: selection
 level: high
 cases:
   match:
-    - {ScriptBlockText: '$k::GetAsyncKeyState($i); $k::GetKeyboardState($s)'}
+    - {CommandLine: '$k::GetAsyncKeyState($i); $k::GetKeyboardState($s)'}
   ignore:
-    - {ScriptBlockText: '[Console]::ReadKey()'}
+    - {CommandLine: '[Console]::ReadKey()'}
 ---
 title: PowerShell reads the clipboard
 id: ab5cf2e5-440c-46d7-bbc9-64df36ed59b1
 description: The clipboard often holds passwords and the text of documents.
 author: Lymer
 tags: [attack.collection, attack.t1115]
-logsource: {product: windows, category: ps_script}
+logsource: {product: windows, category: command_text}
 detection:
   selection:
-    ScriptBlockText|contains: ['Get-Clipboard', 'Clipboard]::GetText']
+    CommandLine|contains: ['Get-Clipboard', 'Clipboard]::GetText']
   filter_manifest:
-    ScriptBlockText|contains: 'CmdletsToExport'
+    CommandLine|contains: 'CmdletsToExport'
   condition: selection and not filter_manifest
 level: low
 cases:
   match:
-    - {ScriptBlockText: '$text = Get-Clipboard'}
+    - {CommandLine: '$text = Get-Clipboard'}
   ignore:
-    - {ScriptBlockText: 'Set-Clipboard done'}
+    - {CommandLine: 'Set-Clipboard done'}
 ---
 title: Mailbox exported or read by PowerShell
 id: 710ba185-3f37-40c7-b123-a9ce366eee6a
 description: The script exports mailboxes to a file or walks Outlook's folders.
 author: Lymer
 tags: [attack.collection, attack.t1114]
-logsource: {product: windows, category: ps_script}
+logsource: {product: windows, category: command_text}
 detection:
   selection:
-    - ScriptBlockText|contains: ['New-MailboxExportRequest', 'Invoke-SelfSearch', 'Invoke-GlobalMailSearch']
-    - ScriptBlockText|contains|all: ['Outlook.Application', 'GetDefaultFolder']
+    - CommandLine|contains: ['New-MailboxExportRequest', 'Invoke-SelfSearch', 'Invoke-GlobalMailSearch']
+    - CommandLine|contains|all: ['Outlook.Application', 'GetDefaultFolder']
   condition: selection
 falsepositives:
   - Legal holds and migrations.
 level: medium
 cases:
   match:
-    - {ScriptBlockText: 'New-MailboxExportRequest -Mailbox ana -FilePath \\files-01\a\a.pst'}
+    - {CommandLine: 'New-MailboxExportRequest -Mailbox ana -FilePath \\files-01\a\a.pst'}
   ignore:
-    - {ScriptBlockText: 'Get-MailboxStatistics ana'}
+    - {CommandLine: 'Get-MailboxStatistics ana'}

@@ -134,6 +134,8 @@ detection:
         - '\esentutl.exe'
         - '\replace.exe'
       CommandLine|contains: ['http://', 'https://', 'ftp://', 'DavWWWRoot']
+    - Image|endswith: '\sqlcmd.exe'
+      CommandLine|contains: '-i http'
     - Image|endswith: '\finger.exe'
       CommandLine|contains: '@'
   condition: selection
@@ -164,9 +166,9 @@ falsepositives:
 level: medium
 cases:
   match:
-    - {EventID: 59, Data: 'url=http://203.0.113.9/a.exe'}
+    - {EventID: 59, url: 'http://203.0.113.9/a.exe'}
   ignore:
-    - {EventID: 59, Data: 'url=https://updates.example/a.exe'}
+    - {EventID: 59, url: 'https://updates.example/a.exe'}
 ---
 title: Script host wrote a program to disk
 id: f14f051f-5de1-4a78-b0e7-6769e5b7af6a

@@ -7,9 +7,8 @@ logsource: {product: windows, category: process_creation}
 detection:
   selection:
     - CommandLine|contains:
-        - ' kerberoast'
-        - 'Invoke-Kerberoast'
-        - ' asreproast'
+        - 'kerberoast'
+        - 'asreproast'
         - ' asktgt '
         - ' asktgs '
         - ' tgtdeleg'
@@ -35,12 +34,11 @@ description: >-
   password.
 author: Lymer
 tags: [attack.credential-access, attack.t1558.003]
-logsource: {product: windows, category: ps_script}
+logsource: {product: windows, category: command_text}
 detection:
   selection:
-    ScriptBlockText|contains:
+    CommandLine|contains:
       - 'KerberosRequestorSecurityToken'
-      - 'Invoke-Kerberoast'
       - 'Get-DomainSPNTicket'
       - 'Invoke-ASREPRoast'
       - 'Invoke-Rubeus'
@@ -48,9 +46,9 @@ detection:
 level: high
 cases:
   match:
-    - {ScriptBlockText: 'New-Object System.IdentityModel.Tokens.KerberosRequestorSecurityToken -ArgumentList $spn'}
+    - {CommandLine: 'New-Object System.IdentityModel.Tokens.KerberosRequestorSecurityToken -ArgumentList $spn'}
   ignore:
-    - {ScriptBlockText: 'Get-ADUser ana -Properties KerberosEncryptionType'}
+    - {CommandLine: 'Get-ADUser ana -Properties KerberosEncryptionType'}
 ---
 title: Service ticket for a user account issued with RC4
 id: ead416ed-3581-4982-9371-65c37f6c2107
@@ -181,16 +179,33 @@ id: 82c0fa28-bb45-47c8-a4d8-89b5cdfa9aa6
 description: An exported private key lets its holder authenticate or sign as the certificate's owner.
 author: Lymer
 tags: [attack.credential-access, attack.t1552.004, attack.t1649]
-logsource: {product: windows, category: process_creation}
+logsource: {product: windows, category: command_text}
 detection:
   selection:
-    CommandLine|contains: ['-exportPFX', '/exportPFX', 'Export-PfxCertificate', '-backupKey']
+    CommandLine|contains: ['-exportPFX', '/exportPFX', 'Export-PfxCertificate -', '-backupKey']
   condition: selection
 falsepositives:
   - Moving a certificate to another server.
 level: medium
 cases:
   match:
-    - {Image: 'C:\Windows\System32\certutil.exe', CommandLine: 'certutil -p x -exportPFX My 1a2b out.pfx'}
+    - {CommandLine: 'certutil -p x -exportPFX My 1a2b out.pfx'}
   ignore:
-    - {Image: 'C:\Windows\System32\certutil.exe', CommandLine: 'certutil -store My'}
+    - {CommandLine: 'certutil -store My'}
+---
+title: SAML token forged or its signing key exported
+id: b8587a1b-9467-45de-9fd2-06a561b10de8
+description: With AD FS's signing certificate, anyone can sign in to the organisation's cloud services as any user.
+author: Lymer
+tags: [attack.credential-access, attack.t1606.002]
+logsource: {product: windows, category: command_text}
+detection:
+  selection:
+    CommandLine|contains: ['New-AADIntSAMLToken', 'Export-AADIntADFS', 'ADFSDump', 'ADFSpoof']
+  condition: selection
+level: critical
+cases:
+  match:
+    - {CommandLine: 'Export-AADIntADFSCertificates'}
+  ignore:
+    - {CommandLine: 'Get-AdfsCertificate'}

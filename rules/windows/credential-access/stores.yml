@@ -1,28 +1,23 @@
 title: Files searched for passwords
 id: fac4b137-6493-4086-8eb6-3b01877dead6
-description: >-
-  A recursive search for the word password, or for files that hold one, is a hunt for credentials left on disk.
+description: A search of many files for the word password is a hunt for credentials left on disk.
 author: Lymer
 tags: [attack.credential-access, attack.t1552.001]
-logsource: {product: windows, category: process_creation}
+logsource: {product: windows, category: command_text}
 detection:
-  search:
-    - Image|endswith: ['\findstr.exe', '\find.exe']
-    - CommandLine|contains: ['Select-String', 'findstr ']
-  word:
-    CommandLine|contains: ['passw', 'pwd=', 'credential']
-  scope:
-    - CommandLine|contains|windash: [' -s ', ' -si ', ' -is ', ' -spin ', ' -Recurse', ' -R ']
-    - CommandLine|contains: '\*.'
-  condition: search and word and scope
+  selection:
+    CommandLine|contains: ['findstr', 'Select-String']
+    CommandLine|re|i: 'findstr(\.exe)?"? +(/\w+ +)*/\w*s\w* [^|&\n]*pass|-R(ecurse)? [^\n]*Select-String +(-Pattern +)?["'']?pass'
+  condition: selection
 falsepositives:
   - Audits for passwords in scripts.
 level: medium
 cases:
   match:
-    - {Image: 'C:\Windows\System32\findstr.exe', CommandLine: 'findstr /si password *.xml *.ini'}
+    - {CommandLine: 'findstr /si password *.xml *.ini'}
+    - {CommandLine: 'ls C:\ -Recurse | Select-String -Pattern password'}
   ignore:
-    - {Image: 'C:\Windows\System32\findstr.exe', CommandLine: 'findstr /i error setup.log'}
+    - {CommandLine: 'findstr /i error setup.log'}
 ---
 title: Group Policy passwords searched for
 id: f93c2cfe-a940-41ff-951e-b4b2cb50e260
@@ -30,17 +25,17 @@ description: >-
   Old Group Policy preferences keep passwords under a published key, in files that every domain user can read.
 author: Lymer
 tags: [attack.credential-access, attack.t1552.006]
-logsource: {product: windows, category: process_creation}
+logsource: {product: windows, category: command_text}
 detection:
   selection:
-    CommandLine|contains: ['cpassword', 'Get-GPPPassword']
+    CommandLine|contains: [' cpassword', '"cpassword', '''cpassword', 'Get-GPPPassword']
   condition: selection
 level: high
 cases:
   match:
-    - {Image: 'C:\Windows\System32\findstr.exe', CommandLine: 'findstr /S cpassword \\corp.example\sysvol\*.xml'}
+    - {CommandLine: 'findstr /S cpassword \\corp.example\sysvol\*.xml'}
   ignore:
-    - {Image: 'C:\Windows\System32\findstr.exe', CommandLine: 'findstr /S Drive \\corp.example\sysvol\*.xml'}
+    - {CommandLine: 'findstr /S Drive \\corp.example\sysvol\*.xml'}
 ---
 title: Registry searched for passwords
 id: 97bf4b5f-aea1-44bf-888d-ab4cb4cf13fa
@@ -170,6 +165,7 @@ detection:
         - '\cookies.sqlite'
         - '\Network\Cookies'
         - '\Default\Cookies'
+        - 'copy*\Firefox\Profiles'
     - OriginalFileName: ['SharpChrome.exe', 'SharpWeb.exe', 'WebBrowserPassView.exe']
   condition: selection
 falsepositives:
@@ -185,55 +181,27 @@ cases:
 ---
 title: PowerShell reads a password store
 id: 4358bc31-b96d-4aea-ac9b-74c60bb6d33c
-description: The script opens the Windows vault or a browser's saved passwords.
+description: The script empties the Windows vault, or calls a tool that decrypts saved passwords.
 author: Lymer
 tags: [attack.credential-access, attack.t1555]
-logsource: {product: windows, category: ps_script}
+logsource: {product: windows, category: command_text}
 detection:
   selection:
-    - ScriptBlockText|contains|all: ['PasswordVault', 'RetrieveAll']
-    - ScriptBlockText|contains:
-        - '\Login Data'
-        - '\logins.json'
-        - '\key4.db'
+    - CommandLine|contains|all: ['PasswordVault', 'RetrieveAll']
+    - CommandLine|contains:
         - 'Get-VaultCredential'
         - 'VaultEnumerateItems'
         - 'Get-ChromeDump'
         - 'Invoke-SessionGopher'
         - 'Invoke-WCMDump'
+        - 'lazagne'
   condition: selection
 level: high
 cases:
   match:
-    - {ScriptBlockText: '(New-Object Windows.Security.Credentials.PasswordVault).RetrieveAll()'}
+    - {CommandLine: '(New-Object Windows.Security.Credentials.PasswordVault).RetrieveAll()'}
   ignore:
-    - {ScriptBlockText: 'Get-Secret -Name build -Vault Team'}
----
-title: PowerShell searches for stored passwords
-id: e5ebfbf1-6bc4-4c9a-a5f2-31c2dd540f4f
-description: The script searches files for passwords, or decrypts those in Group Policy preferences.
-author: Lymer
-tags: [attack.credential-access, attack.t1552.001]
-logsource: {product: windows, category: ps_script}
-detection:
-  selection:
-    - ScriptBlockText|contains:
-        - 'Get-GPPPassword'
-        - 'Get-UnattendedInstallFile'
-        - 'Get-RegistryAutoLogon'
-        - 'Select-String -Pattern passw'
-        - 'Select-String passw'
-        - 'Select-String -Pattern ?passw'
-    - ScriptBlockText|contains|all: ['cpassword', 'Groups.xml']
-  condition: selection
-falsepositives:
-  - Audits for passwords in scripts.
-level: medium
-cases:
-  match:
-    - {ScriptBlockText: 'ls C:\ -Recurse | Select-String -Pattern password'}
-  ignore:
-    - {ScriptBlockText: 'ls C:\Logs | Select-String -Pattern error'}
+    - {CommandLine: 'Get-Secret -Name build -Vault Team'}
 ---
 title: Password guessing tool command
 id: ab9e6c65-c7a7-45c9-861a-33c018790ba4
@@ -249,6 +217,8 @@ detection:
         - ' bruteuser '
         - ' brute /password'
         - 'Invoke-SprayEmptyPassword'
+        - 'Invoke-MSOLSpray'
+        - 'for /f*do*net use*/user:'
     - Image|endswith: ['\hashcat.exe', '\kerbrute*.exe', '\hydra.exe', '\NLBrute*.exe']
   condition: selection
 level: high
@@ -257,3 +227,34 @@ cases:
     - {Image: 'C:\Temp\k.exe', CommandLine: 'C:\Temp\k.exe passwordspray -d corp.example users.txt Spring1'}
   ignore:
     - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net accounts'}
+---
+title: Saved credentials read over an admin share
+id: 082b63bf-8328-42d2-ad9f-fac36f97a8dc
+description: A remote client read users' password stores or the keys that decrypt them.
+author: Lymer
+tags: [attack.credential-access, attack.t1555, attack.t1552.004]
+logsource: {product: windows, service: security}
+detection:
+  selection:
+    EventID: 5145
+    ShareName|endswith: '\C$'
+    RelativeTargetName|contains:
+      - '\Microsoft\Protect\S-1-'
+      - '\Microsoft\Credentials\'
+      - '\Microsoft\Vault\'
+      - '\Login Data'
+      - '\logins.json'
+  filter_machines:
+    SubjectUserName|endswith: '$'
+  condition: selection and not filter_machines
+falsepositives:
+  - Backups or profile migrations over the network.
+level: high
+cases:
+  match:
+    - EventID: 5145
+      ShareName: '\\*\C$'
+      RelativeTargetName: 'Users\ana\AppData\Roaming\Microsoft\Credentials\A1'
+      SubjectUserName: 'bo'
+  ignore:
+    - {EventID: 5145, ShareName: '\\*\C$', RelativeTargetName: 'Users\ana\Documents\a.docx', SubjectUserName: 'bo'}

@@ -1,10 +1,10 @@
-title: Mimikatz command on a command line
-id: 220996e3-b3db-444a-a2b7-f3630776d8a6
+title: Mimikatz command run
+id: da5eb014-437b-400f-9e4c-bcf484ca20c9
 description: >-
   The module::command syntax of Mimikatz survives renaming the program, and has no honest use outside a security test.
 author: Lymer
 tags: [attack.credential-access, attack.t1003]
-logsource: {product: windows, category: process_creation}
+logsource: {product: windows, category: command_text}
 detection:
   selection:
     CommandLine|contains:
@@ -25,23 +25,22 @@ detection:
 level: critical
 cases:
   match:
-    - {Image: 'C:\Temp\m.exe', CommandLine: 'C:\Temp\m.exe "privilege::debug" "sekurlsa::logonpasswords" exit'}
+    - {CommandLine: 'C:\Temp\m.exe "privilege::debug" "sekurlsa::logonpasswords" exit'}
+    - Channel: 'Microsoft-Windows-PowerShell/Operational'
+      EventID: 4104
+      ScriptBlockText: 'Invoke-Tool -Command ''lsadump::sam'''
   ignore:
-    - {Image: 'C:\Windows\System32\WindowsPowerShell\v1.0\powershell.exe', CommandLine: 'powershell [Math]::Round(2.5)'}
+    - {CommandLine: 'powershell [Math]::Round(2.5)'}
 ---
-title: Credential dumping toolkit in a PowerShell script
-id: 4cb1059b-6cd9-465d-b518-55041ef35100
-description: The script holds the commands of a tool that reads credentials from LSASS, the SAM or the directory.
+title: Credential dumping toolkit invoked
+id: 4dede610-43d0-4793-9c32-a88e41ac0e33
+description: The command or script calls a public tool that reads credentials from LSASS, the SAM or the directory.
 author: Lymer
 tags: [attack.credential-access, attack.t1003]
-logsource: {product: windows, category: ps_script}
+logsource: {product: windows, category: command_text}
 detection:
   selection:
-    ScriptBlockText|contains:
-      - 'sekurlsa::'
-      - 'lsadump::'
-      - 'kerberos::golden'
-      - 'Invoke-Mimikatz'
+    CommandLine|contains:
       - 'Invoke-DCSync'
       - 'Invoke-PowerDump'
       - 'Get-LSASecret'
@@ -49,13 +48,20 @@ detection:
       - 'Get-ADDBAccount'
       - 'Invoke-NinjaCopy'
       - 'Get-PassHashes'
+      - 'gsecdump'
+      - 'secretsdump'
+      - 'pypykatz'
+      - 'nanodump'
+      - 'dumpert'
+      - 'pwdump'
+      - 'SafetyKatz'
   condition: selection
-level: critical
+level: high
 cases:
   match:
-    - {ScriptBlockText: 'Invoke-Tool -Command ''lsadump::dcsync /user:krbtgt'''}
+    - {CommandLine: 'Get-ADReplAccount -All -Server dc-02'}
   ignore:
-    - {ScriptBlockText: 'Get-ADReplicationPartnerMetadata -Target dc-02'}
+    - {CommandLine: 'Get-ADReplicationPartnerMetadata -Target dc-02'}
 ---
 title: Known credential theft tool started
 id: a294c2b3-e5ae-4e1b-a64a-55fb355d684f
@@ -246,18 +252,18 @@ id: cdab5e5d-45a8-4ba5-ae17-69baf13403e2
 description: The script raises a credential dialog and reads the password back in clear text.
 author: Lymer
 tags: [attack.credential-access, attack.t1056.002]
-logsource: {product: windows, category: ps_script}
+logsource: {product: windows, category: command_text}
 detection:
   prompt:
-    ScriptBlockText|contains: ['PromptForCredential', 'CredUIPromptFor']
+    CommandLine|contains: ['PromptForCredential', 'CredUIPromptFor']
   read:
-    ScriptBlockText|contains: 'GetNetworkCredential'
+    CommandLine|contains: 'GetNetworkCredential'
   condition: prompt and read
 falsepositives:
   - Administrators' scripts that pass a password to an old tool.
 level: medium
 cases:
   match:
-    - {ScriptBlockText: '$host.UI.PromptForCredential(''Update'','''',$u,'''').GetNetworkCredential().Password'}
+    - {CommandLine: '$host.UI.PromptForCredential(''Update'','''',$u,'''').GetNetworkCredential().Password'}
   ignore:
-    - {ScriptBlockText: '$c = $host.UI.PromptForCredential(''Sign in'','''','''','''')'}
+    - {CommandLine: '$c = $host.UI.PromptForCredential(''Sign in'','''','''','''')'}

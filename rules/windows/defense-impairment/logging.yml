@@ -195,17 +195,17 @@ id: 19ef0e88-d7ee-4b39-893c-aa6529a2dd7c
 description: Commands typed from here on are not saved.
 author: Lymer
 tags: [attack.defense-impairment, attack.t1690]
-logsource: {product: windows, category: ps_script}
+logsource: {product: windows, category: command_text}
 detection:
   selection:
-    ScriptBlockText|contains: ['-HistorySaveStyle SaveNothing', 'Remove-Module PSReadLine']
+    CommandLine|contains: ['-HistorySaveStyle SaveNothing', 'Remove-Module PSReadLine']
   condition: selection
 level: medium
 cases:
   match:
-    - {ScriptBlockText: 'Set-PSReadLineOption -HistorySaveStyle SaveNothing'}
+    - {CommandLine: 'Set-PSReadLineOption -HistorySaveStyle SaveNothing'}
   ignore:
-    - {ScriptBlockText: 'Set-PSReadLineOption -EditMode Emacs'}
+    - {CommandLine: 'Set-PSReadLineOption -EditMode Emacs'}
 ---
 title: PowerShell downgraded to version 2
 id: bbe231f9-982a-4439-8836-c2c358a7edd4
@@ -228,3 +228,27 @@ cases:
     - {Image: 'C:\Windows\System32\WindowsPowerShell\v1.0\powershell.exe', CommandLine: 'powershell -version 2 -c 1'}
   ignore:
     - {Image: 'C:\Windows\System32\WindowsPowerShell\v1.0\powershell.exe', CommandLine: 'powershell -version 5.1 -c 1'}
+---
+title: SQL Server auditing changed or removed
+id: dcbadb8a-447e-4c00-987e-4cddb4723a04
+description: An audit or its specification was altered or dropped, after which the database's use may go unrecorded.
+author: Lymer
+tags: [attack.defense-impairment, attack.t1685]
+logsource: {product: windows, service: application}
+detection:
+  selection:
+    Provider_Name|startswith: 'MSSQL'
+    EventID: 33205
+  verb:
+    Data|contains: ['action_id:AL ', 'action_id:DR ', "action_id:AL\n", "action_id:DR\n"]
+  object:
+    Data|contains: ['class_type:A ', 'class_type:SA', 'class_type:DA']
+  condition: selection and verb and object
+falsepositives:
+  - Database administration.
+level: medium
+cases:
+  match:
+    - {EventID: 33205, Data: 'action_id:DR  class_type:SA', Provider_Name: 'MSSQLSERVER'}
+  ignore:
+    - {EventID: 33205, Data: 'action_id:CR  class_type:SA', Provider_Name: 'MSSQLSERVER'}

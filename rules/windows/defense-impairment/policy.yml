@@ -1,71 +1,3 @@
-title: Firewall switched off by a command
-id: d9e9beed-c25f-454e-bfc2-efd176684717
-description: With the firewall off, every listening port on the host can be reached.
-author: Lymer
-tags: [attack.defense-impairment, attack.t1686.003]
-logsource: {product: windows, category: process_creation}
-detection:
-  selection:
-    - Image|endswith: '\netsh.exe'
-      CommandLine|contains: ['firewall*state off', 'firewall*opmode*disable']
-    - CommandLine|contains|all: ['Set-NetFirewallProfile', '-Enabled', 'False']
-    - CommandLine|contains: 'EnableFirewall*/d 0'
-  condition: selection
-falsepositives:
-  - Troubleshooting.
-level: medium
-cases:
-  match:
-    - {Image: 'C:\Windows\System32\netsh.exe', CommandLine: 'netsh advfirewall set allprofiles state off'}
-  ignore:
-    - {Image: 'C:\Windows\System32\netsh.exe', CommandLine: 'netsh advfirewall show allprofiles'}
----
-title: Firewall opened by a command
-id: dfab71ff-5225-4602-9a84-c5ecc341c087
-description: A command let a program or a port through the firewall.
-author: Lymer
-tags: [attack.defense-impairment, attack.t1686.003]
-logsource: {product: windows, category: process_creation}
-detection:
-  selection:
-    - Image|endswith: '\netsh.exe'
-      CommandLine|contains: ['firewall add ', 'firewall set rule', 'firewall set service']
-    - CommandLine|contains: 'New-NetFirewallRule'
-  filter_installed:
-    - ParentImage|startswith: ['C:\Program Files\', 'C:\Program Files (x86)\']
-    - CommandLine|contains: ':\Program Files'
-  condition: selection and not filter_installed
-falsepositives:
-  - Installers.
-level: low
-cases:
-  match:
-    - Image: 'C:\Windows\System32\netsh.exe'
-      CommandLine: 'netsh advfirewall firewall add rule name=a dir=in action=allow localport=4444 protocol=tcp'
-  ignore:
-    - {Image: 'C:\Windows\System32\netsh.exe', CommandLine: 'netsh advfirewall firewall show rule name=all'}
----
-title: Firewall profile disabled
-id: fe39fc9a-e032-4f57-9b4d-6af17e02dd36
-description: The firewall reports that it was switched off for a network profile.
-author: Lymer
-tags: [attack.defense-impairment, attack.t1686.003]
-logsource: {product: windows, service: firewall-as}
-detection:
-  selection:
-    EventID: [2003, 2082]
-    SettingType: 1
-    SettingValue: '00000000'
-  condition: selection
-falsepositives:
-  - Troubleshooting.
-level: medium
-cases:
-  match:
-    - {EventID: 2003, SettingType: 1, SettingValue: '00000000'}
-  ignore:
-    - {EventID: 2003, SettingType: 1, SettingValue: '01000000'}
----
 title: Root certificate installed by a command
 id: 40d68b6c-1070-4d34-87eb-c8fa51f53246
 description: The host will trust whatever this certificate signs, be it a web site or a program.
@@ -199,35 +131,80 @@ cases:
   ignore:
     - {EventID: 4742, ServicePrincipalNames: 'HOST/ws-14.corp.example', SubjectUserName: 'ana'}
 ---
-title: Security setting edited with reg.exe
-id: 972752cd-ac5d-4ab5-981b-2acd5b118c1c
+title: Registry edited from the command line
+id: 8803ae4d-633d-4302-82e9-69d0b1098cd2
 description: >-
-  A command wrote to the policy, LSA or Explorer settings that malware changes to weaken or hide itself on a host.
+  Scripts and intruders change Windows' settings and store their data with commands, where people use dialogs.
 author: Lymer
 tags: [attack.defense-impairment, attack.t1112]
 logsource: {product: windows, category: process_creation}
 detection:
-  program:
+  selection:
     - Image|endswith: '\reg.exe'
-    - OriginalFileName: 'reg.exe'
-  verb:
-    CommandLine|contains: [' add ', ' delete ']
-  key:
-    CommandLine|contains:
-      - '\Policies\'
-      - '\Control\Lsa'
-      - '\SecurityProviders\'
-      - '\Explorer\Advanced'
-      - '\Internet Settings'
-      - '\Terminal Server'
-      - '\Office\\*\Security'
-  condition: program and verb and key
+      CommandLine|contains: [' add ', ' delete ', ' import ']
+    - Image|endswith: ['\powershell.exe', '\pwsh.exe']
+      CommandLine|contains:
+        - 'Set-ItemProperty*HK'
+        - 'New-ItemProperty*HK'
+        - 'HK*Set-ItemProperty'
+        - 'HK*New-ItemProperty'
+  filter_installed:
+    ParentImage|startswith: ['C:\Program Files\', 'C:\Program Files (x86)\']
+  condition: selection and not filter_installed
 falsepositives:
-  - Set-up scripts.
+  - Logon and set-up scripts.
 level: low
 cases:
   match:
     - Image: 'C:\Windows\System32\reg.exe'
       CommandLine: 'reg add HKCU\Software\Microsoft\Windows\CurrentVersion\Policies\System /v DisableTaskMgr /d 1'
   ignore:
-    - {Image: 'C:\Windows\System32\reg.exe', CommandLine: 'reg add HKCU\Software\Example /v Theme /d dark'}
+    - {Image: 'C:\Windows\System32\reg.exe', CommandLine: 'reg export HKCU\Software\Example a.reg'}
+---
+title: Permissions on a directory object changed
+id: 79b8d828-12a2-48ea-ac65-ee59d0fbc815
+description: A new owner or access rule on a user, group, unit or policy can give lasting control of it.
+author: Lymer
+tags: [attack.defense-impairment, attack.t1222.001, attack.t1098]
+logsource: {product: windows, service: security}
+detection:
+  selection:
+    EventID: 5136
+    AttributeLDAPDisplayName: 'nTSecurityDescriptor'
+    ObjectClass: ['user', 'group', 'computer', 'organizationalUnit', 'groupPolicyContainer']
+  filter_controller:
+    SubjectUserSid: 'S-1-5-18'
+  condition: selection and not filter_controller
+falsepositives:
+  - Delegating administration.
+level: low
+cases:
+  match:
+    - {EventID: 5136, AttributeLDAPDisplayName: 'nTSecurityDescriptor', ObjectClass: 'group'}
+  ignore:
+    - {EventID: 5136, AttributeLDAPDisplayName: 'description', ObjectClass: 'group'}
+---
+title: Group Policy object edited
+id: 185a5875-e6b4-49f3-a30e-98864bd7ce71
+description: A policy's settings reach every host and user that it is linked to.
+author: Lymer
+tags: [attack.defense-impairment, attack.t1484.001]
+logsource: {product: windows, service: security}
+detection:
+  selection:
+    EventID: 5136
+    ObjectClass: 'groupPolicyContainer'
+    AttributeLDAPDisplayName: ['versionNumber', 'gPCFileSysPath']
+    OperationType: '%%14674'
+  condition: selection
+falsepositives:
+  - Administrators editing policies.
+level: low
+cases:
+  match:
+    - EventID: 5136
+      ObjectClass: 'groupPolicyContainer'
+      AttributeLDAPDisplayName: 'versionNumber'
+      OperationType: '%%14674'
+  ignore:
+    - {EventID: 5136, ObjectClass: 'user', AttributeLDAPDisplayName: 'description', OperationType: '%%14674'}

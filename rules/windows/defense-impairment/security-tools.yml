@@ -1,154 +1,3 @@
-title: Defender switched off by a command
-id: 510f3080-b2a7-416c-96fb-cd46a6ad7137
-description: The command disables part of the antivirus or removes its signatures.
-author: Lymer
-tags: [attack.defense-impairment, attack.t1685]
-logsource: {product: windows, category: process_creation}
-detection:
-  preference:
-    CommandLine|contains: 'Set-MpPreference'
-    CommandLine|re|i: '-(Disable\w+|drtm|dbm)[ :]+(\$?true|1)|DefaultAction +(Allow|6)'
-  registry:
-    CommandLine|contains:
-      - 'Windows Defender*DisableAntiSpyware'
-      - 'Windows Defender*DisableRealtimeMonitoring'
-      - 'Windows Defender*DisableAntiVirus'
-      - 'Windows Defender*DisableBehaviorMonitoring'
-      - 'Windows Defender*TamperProtection'
-  write:
-    CommandLine|contains: [' add ', 'Set-ItemProperty', 'New-ItemProperty']
-  removal:
-    - CommandLine|contains|all: ['MpCmdRun', 'RemoveDefinitions']
-    - CommandLine|contains: ['Uninstall-WindowsFeature*Defender', 'Disable-Feature*Defender']
-  condition: preference or (registry and write) or removal
-level: high
-cases:
-  match:
-    - Image: 'C:\Windows\System32\WindowsPowerShell\v1.0\powershell.exe'
-      CommandLine: 'powershell Set-MpPreference -DisableRealtimeMonitoring $true'
-  ignore:
-    - Image: 'C:\Windows\System32\WindowsPowerShell\v1.0\powershell.exe'
-      CommandLine: 'powershell Set-MpPreference -DisableRealtimeMonitoring $false'
----
-title: Defender exclusion added by a command
-id: 88a8620d-1bc2-43d4-a1ed-adbf8f036a0c
-description: Files in an excluded place are never scanned, so intruders exclude the folder they work in.
-author: Lymer
-tags: [attack.defense-impairment, attack.t1685]
-logsource: {product: windows, category: process_creation}
-detection:
-  selection:
-    - CommandLine|contains|all: ['-MpPreference', '-Exclusion']
-    - CommandLine|contains|all: [' add ', '\Windows Defender\Exclusions']
-    - CommandLine|contains|all: ['MSFT_MpPreference', 'Exclusion']
-  filter_removed:
-    CommandLine|contains: 'Remove-MpPreference'
-  condition: selection and not filter_removed
-falsepositives:
-  - Developers and installers speeding up builds.
-level: medium
-cases:
-  match:
-    - Image: 'C:\Windows\System32\WindowsPowerShell\v1.0\powershell.exe'
-      CommandLine: 'powershell Add-MpPreference -ExclusionPath C:\Users\Public'
-  ignore:
-    - {Image: 'C:\Windows\System32\WindowsPowerShell\v1.0\powershell.exe', CommandLine: 'powershell Get-MpPreference'}
----
-title: PowerShell weakens Defender
-id: 06a9b316-6c95-4f7e-b1a8-a2fd2ecf3f95
-description: The script disables part of the antivirus or excludes something from it.
-author: Lymer
-tags: [attack.defense-impairment, attack.t1685]
-logsource: {product: windows, category: ps_script}
-detection:
-  selection:
-    ScriptBlockText|contains:
-      - 'Set-MpPreference -Dis'
-      - 'Set-MpPreference -Excl'
-      - 'Add-MpPreference -Excl'
-      - 'Set-MpPreference -drtm'
-  condition: selection
-falsepositives:
-  - Set-up scripts for build machines.
-level: medium
-cases:
-  match:
-    - {ScriptBlockText: 'Set-MpPreference -DisableIOAVProtection $true'}
-  ignore:
-    - {ScriptBlockText: 'Set-MpPreference -ScanScheduleDay 0'}
----
-title: Defender switched off in the registry
-id: 74a99add-835b-4f51-b550-a9c22d9efb45
-description: A value that disables part of the antivirus was set.
-author: Lymer
-tags: [attack.defense-impairment, attack.t1685, attack.t1112]
-logsource: {product: windows, category: registry_set}
-detection:
-  selection:
-    - TargetObject|contains: '\Windows Defender\'
-      TargetObject|endswith:
-        - '\DisableAntiSpyware'
-        - '\DisableAntiVirus'
-        - '\DisableRealtimeMonitoring'
-        - '\DisableBehaviorMonitoring'
-        - '\DisableIOAVProtection'
-        - '\DisableOnAccessProtection'
-        - '\DisableScriptScanning'
-      Details: 'DWORD (0x00000001)'
-    - TargetObject|endswith: ['\Services\WinDefend\Start', '\Services\WdFilter\Start', '\Services\Sense\Start']
-      Details: 'DWORD (0x00000004)'
-  condition: selection
-falsepositives:
-  - Installing another antivirus.
-level: medium
-cases:
-  match:
-    - TargetObject: 'HKLM\SOFTWARE\Policies\Microsoft\Windows Defender\DisableAntiSpyware'
-      Details: 'DWORD (0x00000001)'
-  ignore:
-    - TargetObject: 'HKLM\SOFTWARE\Policies\Microsoft\Windows Defender\DisableAntiSpyware'
-      Details: 'DWORD (0x00000000)'
----
-title: Defender's protection turned off
-id: 84674f8d-173a-423f-8f41-b0c6dc986730
-description: >-
-  Defender reports that real-time protection or scanning was disabled, or that it blocked an attempt to do so.
-author: Lymer
-tags: [attack.defense-impairment, attack.t1685]
-logsource: {product: windows, service: windefend}
-detection:
-  selection:
-    EventID: [5001, 5010, 5012, 5013]
-  condition: selection
-falsepositives:
-  - Installing another antivirus, or a user's troubleshooting.
-level: medium
-cases:
-  match:
-    - {EventID: 5001, ProductName: 'Microsoft Defender Antivirus'}
-  ignore:
-    - {EventID: 5000}
----
-title: Defender exclusion added
-id: 1b455dd0-164d-4cfc-ad44-b49aeba302b0
-description: Defender reports a new path, process or extension that it will not scan.
-author: Lymer
-tags: [attack.defense-impairment, attack.t1685]
-logsource: {product: windows, service: windefend}
-detection:
-  selection:
-    EventID: 5007
-    NewValue|contains: '\Windows Defender\Exclusions\'
-  condition: selection
-falsepositives:
-  - Developers and installers speeding up builds.
-level: medium
-cases:
-  match:
-    - {EventID: 5007, NewValue: 'HKLM\SOFTWARE\Microsoft\Windows Defender\Exclusions\Paths\C:\Temp = 0x0'}
-  ignore:
-    - {EventID: 5007, NewValue: 'HKLM\SOFTWARE\Microsoft\Windows Defender\ServiceStartStates = 0x1'}
----
 title: Security software stopped or killed
 id: c99f0c53-cd1b-450e-9c42-99632da8face
 description: The command stops, disables or uninstalls an antivirus, an endpoint agent or a log shipper.
@@ -196,46 +45,24 @@ id: 17ce5dc0-c407-416a-92e1-4089a71e7236
 description: The script reaches into the antimalware interface or the event provider to turn it off for this process.
 author: Lymer
 tags: [attack.defense-impairment, attack.t1685]
-logsource: {product: windows, category: ps_script}
+logsource: {product: windows, category: command_text}
 detection:
   selection:
-    ScriptBlockText|contains:
+    CommandLine|contains:
       - 'amsiInitFailed'
       - 'AmsiScanBuffer'
       - 'Automation.AmsiUtils'
       - 'Automation.Amsi'''
       - 'cachedGroupPolicySettings'
       - 'PSEtwLogProvider'
+      - 'Invoke-Phant0m'
   condition: selection
 level: high
 cases:
   match:
-    - ScriptBlockText: '[Ref].Assembly.GetType($t).GetField(''amsiInitFailed'',''NonPublic,Static'').SetValue($null,$true)'
+    - CommandLine: '[Ref].Assembly.GetType($t).GetField(''amsiInitFailed'',''NonPublic,Static'').SetValue($null,$true)'
   ignore:
-    - {ScriptBlockText: 'Get-MpComputerStatus'}
----
-title: Antimalware interface attacked from the command line
-id: 51058100-20cb-4097-8c3c-067b36eba099
-description: The command turns off script scanning for its process, or unregisters the scanner.
-author: Lymer
-tags: [attack.defense-impairment, attack.t1685]
-logsource: {product: windows, category: process_creation}
-detection:
-  selection:
-    CommandLine|contains:
-      - 'amsiInitFailed'
-      - 'AmsiScanBuffer'
-      - 'AmsiUtils'
-      - 'delete*\AMSI\Providers'
-      - 'Remove-Item*\AMSI\Providers'
-  condition: selection
-level: high
-cases:
-  match:
-    - Image: 'C:\Windows\System32\WindowsPowerShell\v1.0\powershell.exe'
-      CommandLine: 'powershell [Ref].Assembly.GetType(''System.Management.Automation.AmsiUtils'')'
-  ignore:
-    - {Image: 'C:\Windows\System32\reg.exe', CommandLine: 'reg query HKLM\SOFTWARE\Microsoft\AMSI\Providers'}
+    - {CommandLine: 'Get-MpComputerStatus'}
 ---
 title: Credential or macro protection switched off
 id: 5a4263a6-d5a1-4ed9-8a7e-973e7aae9121
@@ -288,3 +115,93 @@ cases:
     - {Image: 'C:\Windows\System32\bcdedit.exe', CommandLine: 'bcdedit /set {current} safeboot network'}
   ignore:
     - {Image: 'C:\Windows\System32\bcdedit.exe', CommandLine: 'bcdedit /deletevalue {current} safeboot'}
+---
+title: Security setting switched off by a command
+id: 4ea09c67-250c-4639-adb2-135f2f1b144b
+description: >-
+  The command edits the registry values that control script scanning, tracing, macros, LSASS's protection or
+  Defender's policy.
+author: Lymer
+tags: [attack.defense-impairment, attack.t1685, attack.t1112]
+logsource: {product: windows, category: command_text}
+detection:
+  verb:
+    CommandLine|contains:
+      - 'reg add '
+      - 'reg.exe add '
+      - 'reg.exe" add '
+      - 'reg  add '
+      - 'Set-ItemProperty'
+      - 'New-ItemProperty'
+      - 'reg delete'
+      - 'Remove-Item'
+  value:
+    CommandLine|contains:
+      - 'AmsiEnable'
+      - '\AMSI\Providers'
+      - 'fdb00e52-a214-4aa1-8fba-4357bb0072ec'
+      - 'ETWEnabled'
+      - '\WMI\Autologger\'
+      - '\WINEVT\Channels\'
+      - 'VBAWarnings'
+      - 'AccessVBOM'
+      - '\Security\ProtectedView'
+      - 'RunAsPPL'
+      - '\Policies\Microsoft\Windows Defender'
+      - '\Windows Defender\Features'
+      - '\Windows Defender Security Center'
+      - 'EnableScriptBlockLogging'
+      - 'EnableSmartScreen'
+      - 'SmartScreenEnabled'
+  condition: verb and value
+falsepositives:
+  - Hardening scripts, which set the same values the other way.
+level: medium
+cases:
+  match:
+    - {CommandLine: 'reg add HKLM\Software\Microsoft\.NETFramework /v ETWEnabled /d 0'}
+  ignore:
+    - {CommandLine: 'reg query HKLM\Software\Microsoft\.NETFramework /v ETWEnabled'}
+---
+title: Security service disabled
+id: d2d0ea3d-9ece-4c86-be00-b420d42cad50
+description: An antivirus, the firewall, Sysmon or the event log will not start at the next boot.
+author: Lymer
+tags: [attack.defense-impairment, attack.t1685]
+logsource: {product: windows, service: system}
+detection:
+  selection:
+    Provider_Name: 'Service Control Manager'
+    EventID: 7040
+    param3: 'disabled'
+    param4: ['WinDefend', 'Sense', 'WdNisSvc', 'EventLog', 'mpssvc', 'Sysmon', 'Sysmon64', 'wscsvc']
+  condition: selection
+falsepositives:
+  - Installing another antivirus.
+level: medium
+cases:
+  match:
+    - {EventID: 7040, Provider_Name: 'Service Control Manager', param3: 'disabled', param4: 'EventLog'}
+  ignore:
+    - {EventID: 7040, Provider_Name: 'Service Control Manager', param3: 'disabled', param4: 'Fax'}
+---
+title: Sysmon's driver unloaded
+id: 353ee719-7c24-465f-ad35-390d10ea72c0
+description: Without its driver Sysmon records nothing. This is logged even when the command that did it is not.
+author: Lymer
+tags: [attack.defense-impairment, attack.t1685]
+logsource: {product: windows, service: system}
+detection:
+  selection:
+    Provider_Name: 'Microsoft-Windows-FilterManager'
+    EventID: 1
+    DeviceName|startswith: 'Sysmon'
+  condition: selection
+falsepositives:
+  - Upgrading Sysmon.
+level: medium
+cases:
+  match:
+    - {EventID: 1, Provider_Name: 'Microsoft-Windows-FilterManager', DeviceName: 'SysmonDrv'}
+  ignore:
+    - {EventID: 1, Provider_Name: 'Microsoft-Windows-FilterManager', DeviceName: 'wcifs'}

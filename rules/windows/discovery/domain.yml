@@ -12,7 +12,13 @@ detection:
       CommandLine|contains: 'useraccount'
     - Image|endswith: '\dsquery.exe'
       CommandLine|contains: [' user', ' \* ']
-    - CommandLine|contains: ['Get-LocalUser', 'Get-ADUser']
+    - CommandLine|contains:
+        - 'Get-LocalUser'
+        - 'Get-ADUser'
+        - 'objectcategory=person'
+        - 'objectcategory=user'
+        - 'objectclass=user'
+        - 'admincount'
   filter_change:
     CommandLine|contains: ['/add', '/del', '/active', ' set ']
   condition: selection and not filter_change
@@ -37,7 +43,12 @@ detection:
       CommandLine|contains: ' group '
     - Image|endswith: '\dsquery.exe'
       CommandLine|contains: ' group'
-    - CommandLine|contains: ['Get-LocalGroup', 'Get-ADGroup', 'Get-ADPrincipalGroupMembership']
+    - CommandLine|contains:
+        - 'Get-LocalGroup'
+        - 'Get-ADGroup'
+        - 'Get-ADPrincipalGroupMembership'
+        - 'objectcategory=group'
+        - 'objectclass=group'
   filter_change:
     CommandLine|contains: ['/add', '/del']
   condition: selection and not filter_change
@@ -81,72 +92,30 @@ id: f358f458-8313-40ba-a39d-89a906c61388
 description: Trusts show which other domains can be reached from this one.
 author: Lymer
 tags: [attack.discovery, attack.t1482]
-logsource: {product: windows, category: process_creation}
+logsource: {product: windows, category: command_text}
 detection:
   selection:
     CommandLine|contains:
       - '/domain_trusts'
       - '/trusted_domains'
       - '/all_trusts'
-      - 'trustedDomain'
-      - 'Get-ADTrust'
+      - '=trustedDomain'
+      - 'Get-ADTrust '
       - 'trustdmp'
+      - 'GetAllTrustRelationships'
+      - ']::GetCurrentForest('
+      - 'Get-DomainTrust'
+      - 'Get-ForestTrust'
+      - 'Get-NetDomainTrust'
   condition: selection
 falsepositives:
   - Administrators troubleshooting trusts.
 level: medium
 cases:
   match:
-    - {Image: 'C:\Windows\System32\nltest.exe', CommandLine: 'nltest /domain_trusts /all_trusts'}
+    - {CommandLine: 'nltest /domain_trusts /all_trusts'}
   ignore:
-    - {Image: 'C:\Windows\System32\nltest.exe', CommandLine: 'nltest /sc_query:corp'}
----
-title: Domain controllers or computers listed
-id: 98f39029-91fa-4a59-9116-3819ea7baf3d
-description: The list of hosts is an intruder's map for moving on.
-author: Lymer
-tags: [attack.discovery, attack.t1018]
-logsource: {product: windows, category: process_creation}
-detection:
-  selection:
-    - Image|endswith: '\nltest.exe'
-      CommandLine|contains: ['/dclist', '/dsgetdc']
-    - Image|endswith: '\net.exe'
-      CommandLine|contains: [' view', 'Domain Computers']
-    - Image|endswith: '\dsquery.exe'
-      CommandLine|contains: [' computer', ' server']
-    - Image|endswith: '\nslookup.exe'
-      CommandLine|contains: '_ldap._tcp'
-    - CommandLine|contains: ['Get-ADComputer', 'for /l*ping ']
-  condition: selection
-level: low
-cases:
-  match:
-    - {Image: 'C:\Windows\System32\nltest.exe', CommandLine: 'nltest /dclist:corp'}
-  ignore:
-    - {Image: 'C:\Windows\System32\nslookup.exe', CommandLine: 'nslookup www.example.com'}
----
-title: Network shares listed
-id: 02c625e3-809c-4fa9-97cd-fa4a44d159b4
-description: Shares are where an organisation's files are.
-author: Lymer
-tags: [attack.discovery, attack.t1135]
-logsource: {product: windows, category: process_creation}
-detection:
-  selection:
-    - Image|endswith: '\net.exe'
-      CommandLine|contains: ' view \\\\'
-    - Image|endswith: '\net.exe'
-      CommandLine|endswith: ' share'
-    - CommandLine|contains: ['Get-SmbShare', 'Invoke-ShareFinder']
-    - OriginalFileName: ['Snaffler.exe', 'SharpShares.exe']
-  condition: selection
-level: low
-cases:
-  match:
-    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net view \\files-01'}
-  ignore:
-    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net share data=D:\Data'}
+    - {CommandLine: 'nltest /sc_query:corp'}
 ---
 title: Password policy looked up
 id: d64982be-c0a3-47f3-ab0c-47956dfbe718
@@ -174,10 +143,10 @@ author: Lymer
 tags: [attack.discovery, attack.t1615]
 logsource: {product: windows, category: process_creation}
 detection:
-  program:
+  selection:
     - Image|endswith: '\gpresult.exe'
-    - OriginalFileName: 'gprslt.exe'
-  condition: program
+    - CommandLine|contains: ['Get-GPO ', 'Get-GPOReport', 'Get-DomainGPO', 'Get-NetGPO']
+  condition: selection
 level: low
 cases:
   match:
@@ -199,8 +168,10 @@ detection:
     - Image|endswith: ['\SharpHound.exe', '\adfind.exe']
     - CommandLine|contains:
         - '--CollectionMethod'
-        - 'Invoke-BloodHound'
         - ' -CollectionMethod'
+        - 'SOAPHound'
+        - 'ADRecon'
+        - 'adfind.exe'
         - ' -sc trustdmp'
         - ' -sc dclist'
         - ' -f *objectcategory='
@@ -221,10 +192,10 @@ description: >-
   on.
 author: Lymer
 tags: [attack.discovery, attack.t1087.002, attack.t1069.002]
-logsource: {product: windows, category: ps_script}
+logsource: {product: windows, category: command_text}
 detection:
   selection:
-    ScriptBlockText|contains:
+    CommandLine|contains:
       - 'Invoke-BloodHound'
       - 'Invoke-UserHunter'
       - 'Find-LocalAdminAccess'
@@ -238,27 +209,25 @@ detection:
       - 'Get-NetSession'
       - 'Invoke-ShareFinder'
       - 'Find-DomainShare'
-      - 'Get-DomainTrust'
-      - 'Get-NetDomainTrust'
   condition: selection
 falsepositives:
   - Security audits.
 level: high
 cases:
   match:
-    - {ScriptBlockText: 'Get-DomainGroupMember ''Domain Admins'''}
+    - {CommandLine: 'Get-DomainGroupMember ''Domain Admins'''}
   ignore:
-    - {ScriptBlockText: 'Get-NetAdapter'}
+    - {CommandLine: 'Get-NetAdapter'}
 ---
 title: PowerShell lists the domain's accounts
 id: 4d01dede-3d00-4aaf-8632-3fb6ffaeaff6
 description: The script queries the directory for users, groups or computers in bulk.
 author: Lymer
 tags: [attack.discovery, attack.t1087.002]
-logsource: {product: windows, category: ps_script}
+logsource: {product: windows, category: command_text}
 detection:
   selection:
-    ScriptBlockText|contains:
+    CommandLine|contains:
       - '[adsisearcher]'
       - 'DirectoryServices.DirectorySearcher'
       - 'Get-ADUser -Filter'
@@ -271,9 +240,9 @@ falsepositives:
 level: low
 cases:
   match:
-    - {ScriptBlockText: '([adsisearcher]''objectcategory=user'').FindAll()'}
+    - {CommandLine: '([adsisearcher]''objectcategory=user'').FindAll()'}
   ignore:
-    - {ScriptBlockText: 'Get-ADUser ana'}
+    - {CommandLine: 'Get-ADUser ana'}
 ---
 title: Privileged domain group read over SAMR
 id: 597c4cba-42f7-4b69-b4f2-96026dfd35ca
@@ -322,31 +291,3 @@ cases:
     - {EventID: 4799, CallerProcessName: 'C:\Windows\System32\net1.exe'}
   ignore:
     - {EventID: 4799, CallerProcessName: 'C:\Windows\System32\svchost.exe'}
----
-title: Network scanner started
-id: bfa1eb12-ce4e-4144-8ce7-0462e2736193
-description: A scanner finds the hosts and services that can be attacked next.
-author: Lymer
-tags: [attack.discovery, attack.t1046]
-logsource: {product: windows, category: process_creation}
-detection:
-  selection:
-    - Image|endswith:
-        - '\nmap.exe'
-        - '\masscan.exe'
-        - '\netscan.exe'
-        - '\advanced_ip_scanner*.exe'
-        - '\advanced_port_scanner*.exe'
-        - '\fscan*.exe'
-        - '\nbtscan*.exe'
-    - OriginalFileName: ['advanced_ip_scanner.exe', 'advanced_port_scanner.exe']
-    - CommandLine|contains: 'Invoke-Portscan'
-  condition: selection
-falsepositives:
-  - Network administrators.
-level: medium
-cases:
-  match:
-    - {Image: 'C:\Tools\nmap.exe', CommandLine: 'C:\Tools\nmap.exe -p 445 10.1.2.0/24'}
-  ignore:
-    - {Image: 'C:\Windows\System32\ping.exe', CommandLine: 'ping files-01'}

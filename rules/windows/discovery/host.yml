@@ -1,23 +1,20 @@
-title: Current user or logged-on users looked up
-id: d810b440-c218-4948-9b51-e4976055beee
-description: Asking who they are, and who else is on the host, is among an intruder's first steps.
+title: Current user looked up
+id: 3749d636-402c-42ac-ad97-f71e94650973
+description: Asking who they are, and with what rights, is among an intruder's first steps.
 author: Lymer
 tags: [attack.discovery, attack.t1033]
 logsource: {product: windows, category: process_creation}
 detection:
   program:
-    - Image|endswith: ['\whoami.exe', '\quser.exe', '\qwinsta.exe']
-    - OriginalFileName: ['whoami.exe', 'quser.exe', 'qwinsta.exe']
-  query:
-    Image|endswith: '\query.exe'
-    CommandLine|contains: [' user', ' session']
-  condition: program or query
+    - Image|endswith: '\whoami.exe'
+    - OriginalFileName: 'whoami.exe'
+  condition: program
 level: low
 cases:
   match:
     - {Image: 'C:\Windows\System32\whoami.exe', CommandLine: 'whoami /all'}
   ignore:
-    - {Image: 'C:\Windows\System32\query.exe', CommandLine: 'query.exe termserver'}
+    - {Image: 'C:\Windows\System32\where.exe', CommandLine: 'where.exe git'}
 ---
 title: System details listed
 id: 1e59109a-1822-4627-b094-63cb87f023d4
@@ -27,8 +24,8 @@ tags: [attack.discovery, attack.t1082]
 logsource: {product: windows, category: process_creation}
 detection:
   program:
-    - Image|endswith: ['\systeminfo.exe', '\hostname.exe']
-    - OriginalFileName: ['sysinfo.exe', 'hostname.exe']
+    - Image|endswith: '\systeminfo.exe'
+    - OriginalFileName: 'sysinfo.exe'
   query:
     - Image|endswith: '\wmic.exe'
       CommandLine|contains:
@@ -41,7 +38,11 @@ detection:
         - 'logicaldisk'
         - 'diskdrive'
     - Image|endswith: '\reg.exe'
-      CommandLine|contains: ['query*MachineGuid', 'query*\Disk\Enum']
+      CommandLine|contains:
+        - 'query*MachineGuid'
+        - 'query*\Disk\Enum'
+        - 'query*\Windows NT\CurrentVersion" /v'
+        - 'query*\HARDWARE\DESCRIPTION'
     - CommandLine|contains: ['Get-ComputerInfo', 'Get-HotFix']
   filter_installed:
     ParentImage|startswith: ['C:\Program Files\', 'C:\Program Files (x86)\']
@@ -151,71 +152,6 @@ cases:
   ignore:
     - {Image: 'C:\Windows\System32\sc.exe', CommandLine: 'sc query Spooler'}
 ---
-title: Security software looked up
-id: 0adcd492-3c26-405f-827d-0dc0ec71a71b
-description: >-
-  The command asks which antivirus or monitoring agent is installed, which few people but intruders need to ask.
-author: Lymer
-tags: [attack.discovery, attack.t1518.001]
-logsource: {product: windows, category: process_creation}
-detection:
-  selection:
-    - CommandLine|contains: ['AntiVirusProduct', '\SecurityCenter2', '/SecurityCenter2']
-    - Image|endswith: ['\findstr.exe', '\find.exe']
-      CommandLine|contains: ['sysmon', 'defender', 'msmpeng', 'virus', 'cylance', 'falcon', 'sentinel', 385201]
-  condition: selection
-falsepositives:
-  - Inventory scripts.
-level: medium
-cases:
-  match:
-    - Image: 'C:\Windows\System32\wbem\wmic.exe'
-      CommandLine: 'wmic /namespace:\\root\SecurityCenter2 path AntiVirusProduct get displayName'
-  ignore:
-    - {Image: 'C:\Windows\System32\findstr.exe', CommandLine: 'findstr error setup.log'}
----
-title: Installed software listed
-id: fede983c-5438-41be-851b-9ebe9494a50a
-description: The list of installed programs shows what can be exploited and what holds secrets.
-author: Lymer
-tags: [attack.discovery, attack.t1518]
-logsource: {product: windows, category: process_creation}
-detection:
-  selection:
-    - Image|endswith: '\wmic.exe'
-      CommandLine|contains: ['product get', 'product list']
-    - CommandLine|contains: ['query*\CurrentVersion\Uninstall', 'Get-ItemProperty*\CurrentVersion\Uninstall']
-  condition: selection
-level: low
-cases:
-  match:
-    - {Image: 'C:\Windows\System32\wbem\wmic.exe', CommandLine: 'wmic product get name'}
-  ignore:
-    - {Image: 'C:\Windows\System32\wbem\wmic.exe', CommandLine: 'wmic printer get name'}
----
-title: Registry queried from a shell
-id: 62ec315b-6efe-4b28-ad4c-e5d9ae4397b1
-description: Reading the registry shows a host's settings, software and autostart entries.
-author: Lymer
-tags: [attack.discovery, attack.t1012]
-logsource: {product: windows, category: process_creation}
-detection:
-  program:
-    - Image|endswith: '\reg.exe'
-    - OriginalFileName: 'reg.exe'
-  selection:
-    CommandLine|contains: ' query '
-  filter_installed:
-    ParentImage|startswith: ['C:\Program Files\', 'C:\Program Files (x86)\']
-  condition: program and selection and not filter_installed
-level: low
-cases:
-  match:
-    - Image: 'C:\Windows\System32\reg.exe'
-      CommandLine: 'reg query HKLM\SOFTWARE\Microsoft\Windows\CurrentVersion\Run'
-  ignore:
-    - {Image: 'C:\Windows\System32\reg.exe', CommandLine: 'reg import a.reg'}
----
 title: Folders listed recursively
 id: 89327e08-cf67-413b-99c2-31f9b91ae3f1
 description: Walking a drive or a profile is how an intruder finds what is worth taking.
@@ -257,6 +193,7 @@ detection:
       CommandLine|contains: '/g'
     - Image|endswith: '\reg.exe'
       CommandLine|contains: 'query*\Nls\Language'
+    - CommandLine|contains: ['Get-WinSystemLocale', 'Get-WinUserLanguageList', 'Get-TimeZone', '/Get-Intl']
   condition: selection
 level: low
 cases:
@@ -265,21 +202,121 @@ cases:
   ignore:
     - {Image: 'C:\Windows\System32\w32tm.exe', CommandLine: 'w32tm /resync'}
 ---
-title: PowerShell checks for security software or a virtual machine
-id: 394754f3-0e3c-484f-9a4c-186ab4ce16c3
-description: The script asks which antivirus is installed, or for hardware that virtual machines lack.
+title: PowerShell checks for a virtual machine
+id: 1149a760-b89c-4bec-a5dc-146c68b100e9
+description: Malware looks for the signs of a sandbox before it shows what it does.
 author: Lymer
-tags: [attack.discovery, attack.t1518.001, attack.t1497.001]
-logsource: {product: windows, category: ps_script}
+tags: [attack.discovery, attack.t1497.001]
+logsource: {product: windows, category: command_text}
 detection:
   selection:
-    ScriptBlockText|contains: ['AntiVirusProduct', 'MSAcpi_ThermalZoneTemperature']
+    - CommandLine|contains: 'MSAcpi_ThermalZoneTemperature'
+    - CommandLine|contains|all: ['Win32_ComputerSystem', 'VirtualBox', 'vmware']
   condition: selection
 falsepositives:
   - Inventory scripts.
 level: low
 cases:
   match:
-    - {ScriptBlockText: 'Get-CimInstance -Namespace root/SecurityCenter2 -ClassName AntiVirusProduct'}
+    - {CommandLine: 'Get-CimInstance -Namespace root/wmi -ClassName MSAcpi_ThermalZoneTemperature'}
   ignore:
-    - {ScriptBlockText: 'Get-CimInstance Win32_Printer'}
+    - {CommandLine: 'Get-CimInstance Win32_Printer'}
+---
+title: Host name looked up from a shell
+id: 141a17a0-34d1-4f30-a043-0046190e5e2d
+description: Someone who must ask which machine they are on has often just arrived there from another.
+author: Lymer
+tags: [attack.discovery, attack.t1082]
+logsource: {product: windows, category: process_creation}
+detection:
+  program:
+    - Image|endswith: '\hostname.exe'
+    - OriginalFileName: 'hostname.exe'
+  filter_installed:
+    ParentImage|startswith: ['C:\Program Files\', 'C:\Program Files (x86)\']
+  condition: program and not filter_installed
+level: low
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\hostname.exe', CommandLine: 'hostname', ParentImage: 'C:\Windows\System32\cmd.exe'}
+  ignore:
+    - Image: 'C:\Windows\System32\hostname.exe'
+      CommandLine: 'hostname'
+      ParentImage: 'C:\Program Files\Example\agent.exe'
+---
+title: Drives or attached devices listed
+id: cb519752-5175-4547-b990-f66718050f8f
+description: The list of drives and devices shows where data is kept and what can be encrypted.
+author: Lymer
+tags: [attack.discovery, attack.t1120, attack.t1680]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    CommandLine|contains: ['fsinfo drives', 'Win32_PnPEntity', '/enum-devices', 'Get-PnpDevice']
+  condition: selection
+level: low
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\fsutil.exe', CommandLine: 'fsutil fsinfo drives'}
+  ignore:
+    - {Image: 'C:\Windows\System32\fsutil.exe', CommandLine: 'fsutil dirty query C:'}
+---
+title: Browser history or bookmarks sought
+id: ff6ebfe6-2b74-4487-b7b3-0c4c7dd969b9
+description: Bookmarks and history show an organisation's internal sites.
+author: Lymer
+tags: [attack.discovery, attack.t1217]
+logsource: {product: windows, category: process_creation}
+detection:
+  verb:
+    CommandLine|contains: ['dir ', 'where ', 'Get-ChildItem', 'copy ', 'type ']
+  file:
+    CommandLine|contains: ['Bookmarks', 'places.sqlite', '\Default\History', '\Favorites']
+  condition: verb and file
+level: low
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\cmd.exe', CommandLine: 'cmd /c where /R C:\Users Bookmarks'}
+  ignore:
+    - {Image: 'C:\Windows\System32\cmd.exe', CommandLine: 'cmd /c dir C:\Reports'}
+---
+title: Logged-on users listed
+id: e849586d-59bb-4c22-9454-6e352552c15d
+description: The list shows who might notice, and whose credentials are in memory.
+author: Lymer
+tags: [attack.discovery, attack.t1033, attack.t1087.001]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - Image|endswith: ['\quser.exe', '\qwinsta.exe']
+    - Image|endswith: '\query.exe'
+      CommandLine|contains: [' user', ' session']
+  condition: selection
+level: low
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\quser.exe', CommandLine: 'quser /server:files-01'}
+  ignore:
+    - {Image: 'C:\Windows\System32\query.exe', CommandLine: 'query.exe termserver'}
+---
+title: Remote host queried through WMI
+id: ed4359f5-b6f6-4b86-86ac-4158b00bbe2e
+description: WMIC was pointed at another host, which shows where its user has administrative rights.
+author: Lymer
+tags: [attack.discovery, attack.t1082, attack.t1047]
+logsource: {product: windows, category: process_creation}
+detection:
+  program:
+    - Image|endswith: '\wmic.exe'
+    - OriginalFileName: 'wmic.exe'
+  selection:
+    CommandLine|contains|windash: '-node:'
+  condition: program and selection
+falsepositives:
+  - Remote administration.
+level: low
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\wbem\wmic.exe', CommandLine: 'wmic /node:files-01 service list brief'}
+  ignore:
+    - {Image: 'C:\Windows\System32\wbem\wmic.exe', CommandLine: 'wmic service list brief'}

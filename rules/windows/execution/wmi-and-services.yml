@@ -1,46 +1,24 @@
-title: Process created through WMI from the command line
-id: 2075c913-7ae1-41fb-9f79-ef5804fa6f5f
+title: Process created through WMI
+id: 89410236-58b2-4e87-b168-1d1cfd2d29ed
 description: Starting a program through WMI breaks the chain from parent to child, and works on other hosts too.
 author: Lymer
 tags: [attack.execution, attack.t1047]
-logsource: {product: windows, category: process_creation}
+logsource: {product: windows, category: command_text}
 detection:
   selection:
-    - CommandLine|contains|all: ['process', 'call', 'create']
-      Image|endswith: '\wmic.exe'
-    - CommandLine|contains|all: ['Win32_Process', 'Create']
-      CommandLine|contains: ['Invoke-WmiMethod', 'Invoke-CimMethod', 'wmiclass']
+    - CommandLine|contains: 'process call create'
+    - CommandLine|contains: 'Win32_Process'
+      CommandLine|re|i: '(Invoke-(Wmi|Cim)Method|\[wmiclass\])[^\n]*Create'
   condition: selection
 falsepositives:
   - Administrators' scripts.
 level: medium
 cases:
   match:
-    - {Image: 'C:\Windows\System32\wbem\wmic.exe', CommandLine: 'wmic process call create "notepad.exe"'}
+    - {CommandLine: 'wmic process call create "notepad.exe"'}
+    - {CommandLine: 'Invoke-WmiMethod -Class Win32_Process -Name Create -ArgumentList notepad'}
   ignore:
-    - {Image: 'C:\Windows\System32\wbem\wmic.exe', CommandLine: 'wmic process list brief'}
----
-title: PowerShell creates a process through WMI
-id: 6844e6bd-2854-4dad-b609-6106cc499eeb
-description: The script starts a program through Win32_Process, on this host or another.
-author: Lymer
-tags: [attack.execution, attack.t1047]
-logsource: {product: windows, category: ps_script}
-detection:
-  selection:
-    ScriptBlockText|contains:
-      - 'Invoke-WmiMethod*Win32_Process*Create'
-      - 'Invoke-CimMethod*Win32_Process*Create'
-      - '[wmiclass]*Win32_Process*.Create('
-  condition: selection
-falsepositives:
-  - Administrators' scripts.
-level: medium
-cases:
-  match:
-    - {ScriptBlockText: 'Invoke-WmiMethod -Class Win32_Process -Name Create -ArgumentList notepad'}
-  ignore:
-    - {ScriptBlockText: 'Get-CimInstance Win32_Process'}
+    - {CommandLine: 'wmic process list brief'}
 ---
 title: WMI started a shell or script host
 id: c6766a07-cc11-49b7-9c72-7a8caeaa9575

@@ -36,7 +36,13 @@ detection:
     - CommandLine|contains|all: ['resize', 'shadowstorage']
     - Image|endswith: '\reagentc.exe'
       CommandLine|contains: '/disable'
-    - CommandLine|contains: ['Disable-ComputerRestore', '\SystemRestore*disable']
+    - CommandLine|contains:
+        - 'Disable-ComputerRestore'
+        - '\SystemRestore*disable'
+        - 'sdset VSS'
+        - 'del *\*.bkf'
+        - 'del *\*.vhd'
+        - 'del *\*.vbk'
   condition: selection
 falsepositives:
   - Preparing kiosks and machine images.
@@ -242,7 +248,7 @@ detection:
   selection:
     - Image|endswith: ['\net.exe', '\net1.exe']
       CommandLine|contains: [' user */del', 'group */del', ' user */active:no']
-    - CommandLine|contains: ['Remove-ADGroupMember', 'Remove-LocalUser']
+    - CommandLine|contains: ['Remove-ADGroupMember', 'Remove-LocalUser', 'Remove-ADUser', 'Disable-ADAccount']
   condition: selection
 level: low
 cases:
@@ -250,3 +256,31 @@ cases:
     - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net user ana /delete'}
   ignore:
     - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net user ana'}
+---
+title: Wallpaper or logon notice changed by a command
+id: b0a2e77b-f6be-46fa-a0e3-46d090143c43
+description: Ransomware shows its demand on the desktop or the logon screen.
+author: Lymer
+tags: [attack.impact, attack.t1491.001]
+logsource: {product: windows, category: command_text}
+detection:
+  verb:
+    CommandLine|contains:
+      - 'reg add '
+      - 'reg.exe add '
+      - 'reg.exe" add '
+      - 'reg  add '
+      - 'Set-ItemProperty'
+      - 'New-ItemProperty'
+      - 'SystemParametersInfo'
+  value:
+    CommandLine|contains: ['LegalNoticeText', '\Control Panel\Desktop*Wallpaper']
+  condition: verb and value
+falsepositives:
+  - Branding scripts.
+level: medium
+cases:
+  match:
+    - {CommandLine: 'reg add "HKCU\Control Panel\Desktop" /v Wallpaper /d C:\Temp\n.bmp'}
+  ignore:
+    - {CommandLine: 'reg query "HKCU\Control Panel\Desktop" /v Wallpaper'}

@@ -142,7 +142,7 @@ title: Service control or task scheduler reached over SMB
 id: 1a84f30a-09d1-46ee-80c3-b36ae4a1d551
 description: A user on another host opened the pipe through which services or tasks are created.
 author: Lymer
-tags: [attack.lateral-movement, attack.t1021.002]
+tags: [attack.lateral-movement, attack.t1021.002, attack.t1569.002]
 logsource: {product: windows, service: security}
 detection:
   selection:

@@ -48,47 +48,29 @@ id: d845c70a-6fcb-4b63-a7fe-ed6975c7ec43
 description: The command opens a shell or runs a script block on a remote host.
 author: Lymer
 tags: [attack.lateral-movement, attack.t1021.006]
-logsource: {product: windows, category: process_creation}
+logsource: {product: windows, category: command_text}
 detection:
   selection:
-    - Image|endswith: '\winrs.exe'
-      CommandLine|contains|windash: ' -r:'
-    - CommandLine|contains: ['Invoke-Command', 'Enter-PSSession', 'New-PSSession']
-      CommandLine|contains|windash: [' -Comp', ' -cn ']
-    - CommandLine|contains: 'evil-winrm'
-  condition: selection
-falsepositives:
-  - Remote administration.
-level: low
-cases:
-  match:
-    - {Image: 'C:\Windows\System32\winrs.exe', CommandLine: 'winrs -r:files-01 cmd'}
-  ignore:
-    - {Image: 'C:\Windows\System32\winrs.exe', CommandLine: 'winrs /?'}
----
-title: PowerShell remoting to another host
-id: ccf0a45c-b493-4737-96c3-080f9a0a8c23
-description: The script opens a session or runs a script block on a remote host.
-author: Lymer
-tags: [attack.lateral-movement, attack.t1021.006]
-logsource: {product: windows, category: ps_script}
-detection:
-  selection:
-    ScriptBlockText|contains:
+    CommandLine|contains:
+      - 'winrs -r:'
+      - 'winrs /r:'
+      - 'winrs.exe -r:'
+      - 'winrs.exe" -r:'
+      - 'evil-winrm'
       - 'Invoke-Command -Comp'
       - 'Enter-PSSession -Comp'
       - 'New-PSSession -Comp'
       - 'Invoke-Command -Session'
-      - 'Enable-PSRemoting -'
   condition: selection
 falsepositives:
   - Remote administration.
 level: low
 cases:
   match:
-    - {ScriptBlockText: 'Invoke-Command -ComputerName files-01 { hostname }'}
+    - {CommandLine: 'winrs -r:files-01 cmd'}
+    - {CommandLine: 'Invoke-Command -ComputerName files-01 { hostname }'}
   ignore:
-    - {ScriptBlockText: 'Invoke-Command { hostname }'}
+    - {CommandLine: 'Invoke-Command { hostname }'}
 ---
 title: Shell opened through the SSH server
 id: d83209e8-4086-47f4-939d-ccd6ed847f18
@@ -155,12 +137,12 @@ id: 88a94f71-578a-4415-ae43-6dcc092d1e74
 description: The script creates one of the COM objects through which commands can be run on another host.
 author: Lymer
 tags: [attack.lateral-movement, attack.t1021.003]
-logsource: {product: windows, category: ps_script}
+logsource: {product: windows, category: command_text}
 detection:
   activate:
-    ScriptBlockText|contains: ['GetTypeFromProgID', 'GetTypeFromCLSID']
+    CommandLine|contains: ['GetTypeFromProgID', 'GetTypeFromCLSID']
   object:
-    ScriptBlockText|contains:
+    CommandLine|contains:
       - 'MMC20.Application'
       - '9BA05972-F6A8-11CF-A442-00A0C90A8F39'
       - 'C08AFD90-F2A1-11D1-8455-00A0C91F3880'
@@ -168,6 +150,6 @@ detection:
 level: high
 cases:
   match:
-    - {ScriptBlockText: '[Activator]::CreateInstance([Type]::GetTypeFromProgID(''MMC20.Application'',''files-01''))'}
+    - {CommandLine: '[Activator]::CreateInstance([Type]::GetTypeFromProgID(''MMC20.Application'',''files-01''))'}
   ignore:
-    - {ScriptBlockText: '[Type]::GetTypeFromProgID(''Schedule.Service'')'}
+    - {CommandLine: '[Type]::GetTypeFromProgID(''Schedule.Service'')'}

@@ -271,3 +271,24 @@ cases:
   ignore:
     - Image: 'C:\Windows\System32\reg.exe'
       CommandLine: 'reg query "HKLM\SYSTEM\CurrentControlSet\Control\Terminal Server" /v fDenyTSConnections'
+---
+title: File share created
+id: ffcdc8b9-def8-4e26-9879-0dee028fc4b9
+description: A new share opens a folder to the network, to stage tools or collect data.
+author: Lymer
+tags: [attack.lateral-movement, attack.t1021.002]
+logsource: {product: windows, service: security}
+detection:
+  selection:
+    EventID: 5142
+  filter_windows:
+    SubjectUserName|endswith: '$'
+  condition: selection and not filter_windows
+falsepositives:
+  - Administrators sharing a folder.
+level: low
+cases:
+  match:
+    - {EventID: 5142, ShareName: '\\*\drop$', SubjectUserName: 'ana'}
+  ignore:
+    - {EventID: 5142, ShareName: '\\*\ADMIN$', SubjectUserName: 'WS-14$'}

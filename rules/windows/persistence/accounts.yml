@@ -55,7 +55,7 @@ detection:
   add:
     CommandLine|contains|all: [' user ', '/ad']
   script:
-    CommandLine|contains: ['New-LocalUser', 'New-ADUser', 'dsadd user']
+    CommandLine|contains: 'dsadd user'
   condition: (net and add) or script
 falsepositives:
   - Set-up scripts.
@@ -71,19 +71,23 @@ id: bd18da04-1db6-445c-b096-ac5437a15f74
 description: The script adds a local or domain user, or a computer account.
 author: Lymer
 tags: [attack.persistence, attack.t1136]
-logsource: {product: windows, category: ps_script}
+logsource: {product: windows, category: command_text}
 detection:
   selection:
-    ScriptBlockText|contains: ['New-LocalUser ', 'New-ADUser ', 'New-MachineAccount ']
+    CommandLine|contains:
+      - 'New-LocalUser '
+      - 'New-ADUser '
+      - 'New-MachineAccount '
+      - 'AccountManagement.UserPrincipal*.Save('
   condition: selection
 falsepositives:
   - Onboarding scripts.
 level: low
 cases:
   match:
-    - {ScriptBlockText: 'New-LocalUser -Name support -NoPassword'}
+    - {CommandLine: 'New-LocalUser -Name support -NoPassword'}
   ignore:
-    - {ScriptBlockText: 'Get-LocalUser'}
+    - {CommandLine: 'Get-LocalUser'}
 ---
 title: Account added to a privileged group by a command
 id: 1590a68e-09ec-4986-bde0-e2261c83fb89
@@ -150,7 +154,11 @@ detection:
         - 'S-1-5-21-*-520'
         - 'S-1-5-21-*-526'
         - 'S-1-5-21-*-527'
-    - TargetUserName: ['DnsAdmins', 'Organization Management', 'Exchange Windows Permissions']
+    - TargetUserName:
+        - 'DnsAdmins'
+        - 'Organization Management'
+        - 'Exchange Windows Permissions'
+        - 'Exchange Trusted Subsystem'
   condition: selection and group
 falsepositives:
   - Appointing an administrator.
@@ -204,154 +212,3 @@ cases:
     - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net user guest /active:yes'}
   ignore:
     - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net user guest /active:no'}
----
-title: Account's Kerberos or password safeguards weakened
-id: e3e341ef-a088-4c7c-a3c0-ff3bfcd3b4f1
-description: >-
-  The account no longer needs pre-authentication, keeps a reversible password, uses only DES or is trusted for
-  delegation.
-author: Lymer
-tags: [attack.persistence, attack.t1098]
-logsource: {product: windows, service: security}
-detection:
-  selection:
-    EventID: [4738, 4742]
-    UserAccountControl|contains: ['%%2096', '%%2091', '%%2095', '%%2093', '%%2098']
-  condition: selection
-falsepositives:
-  - Setting up delegation or an old application.
-level: medium
-cases:
-  match:
-    - {EventID: 4738, UserAccountControl: '%%2096'}
-  ignore:
-    - {EventID: 4738, UserAccountControl: '%%2080'}
----
-title: Directory attribute that grants a way in was written
-id: 20ef35f9-faac-400d-b78f-aba1dd7416bc
-description: >-
-  A key credential, a delegation right or a user's service principal name lets its author log on as the object or
-  crack its password.
-author: Lymer
-tags: [attack.persistence, attack.t1098]
-logsource: {product: windows, service: security}
-detection:
-  selection:
-    EventID: 5136
-    OperationType: '%%14674'
-  attribute:
-    - AttributeLDAPDisplayName:
-        - 'msDS-KeyCredentialLink'
-        - 'msDS-AllowedToActOnBehalfOfOtherIdentity'
-        - 'msDS-AllowedToDelegateTo'
-        - 'altSecurityIdentities'
-    - AttributeLDAPDisplayName: 'servicePrincipalName'
-      ObjectClass: 'user'
-  filter_services:
-    - SubjectUserName|endswith: '$'
-    - SubjectUserName: 'MSOL_????????????'
-  condition: selection and attribute and not filter_services
-falsepositives:
-  - Setting up a service account.
-level: medium
-cases:
-  match:
-    - EventID: 5136
-      OperationType: '%%14674'
-      AttributeLDAPDisplayName: 'msDS-KeyCredentialLink'
-      SubjectUserName: 'ana'
-  ignore:
-    - {EventID: 5136, OperationType: '%%14674', AttributeLDAPDisplayName: 'description', SubjectUserName: 'ana'}
----
-title: Permissions on the domain root or AdminSDHolder changed
-id: 88d7462a-6377-4d87-bbc8-a8d2d56af2e4
-description: Rights on these objects give replication of secrets, or lasting control of every administrator's account.
-author: Lymer
-tags: [attack.persistence, attack.t1098, attack.t1222.001]
-logsource: {product: windows, service: security}
-detection:
-  selection:
-    EventID: 5136
-    AttributeLDAPDisplayName: 'nTSecurityDescriptor'
-  object:
-    - ObjectClass: 'domainDNS'
-    - ObjectDN|startswith: 'CN=AdminSDHolder,'
-  condition: selection and object
-falsepositives:
-  - Installing Exchange or directory synchronisation.
-level: high
-cases:
-  match:
-    - {EventID: 5136, AttributeLDAPDisplayName: 'nTSecurityDescriptor', ObjectClass: 'domainDNS'}
-  ignore:
-    - {EventID: 5136, AttributeLDAPDisplayName: 'nTSecurityDescriptor', ObjectClass: 'printQueue'}
----
-title: Restore mode password set on a domain controller
-id: 4141a166-4832-4eba-97c7-e5245791a8f9
-description: >-
-  The restore mode account is a local administrator of the domain controller that domain audits do not show.
-author: Lymer
-tags: [attack.persistence, attack.t1098]
-logsource: {product: windows, service: security}
-detection:
-  selection:
-    EventID: 4794
-  condition: selection
-falsepositives:
-  - Planned rotation.
-level: medium
-cases:
-  match:
-    - {EventID: 4794, SubjectUserName: 'ana'}
-  ignore:
-    - {EventID: 4793, SubjectUserName: 'ana'}
----
-title: Sensitive user right granted
-id: 36d4e1fe-bea2-40e0-87c0-77bd02dd1bdf
-description: These rights each lead to full control of the host or the domain.
-author: Lymer
-tags: [attack.persistence, attack.t1098, attack.t1134]
-logsource: {product: windows, service: security}
-detection:
-  selection:
-    EventID: 4704
-    PrivilegeList|contains:
-      - 'SeDebugPrivilege'
-      - 'SeTcbPrivilege'
-      - 'SeEnableDelegationPrivilege'
-      - 'SeCreateTokenPrivilege'
-      - 'SeLoadDriverPrivilege'
-      - 'SeBackupPrivilege'
-      - 'SeTakeOwnershipPrivilege'
-  filter_policy:
-    SubjectUserSid: 'S-1-5-18'
-  condition: selection and not filter_policy
-falsepositives:
-  - Setting up backup software.
-level: medium
-cases:
-  match:
-    - {EventID: 4704, PrivilegeList: 'SeDebugPrivilege', SubjectUserSid: 'S-1-5-21-1-2-3-1104'}
-  ignore:
-    - {EventID: 4704, PrivilegeList: 'SeTimeZonePrivilege', SubjectUserSid: 'S-1-5-21-1-2-3-1104'}
----
-title: SQL Server login given a server role
-id: a8b8bf07-030f-4c7d-ab46-6d12a63ac371
-description: The audit shows a login being added to a role that controls the database server.
-author: Lymer
-tags: [attack.persistence, attack.t1098]
-logsource: {product: windows, service: application}
-detection:
-  selection:
-    Provider_Name|startswith: 'MSSQL'
-    EventID: 33205
-    Data|contains: 'action_id:APRL'
-  condition: selection
-falsepositives:
-  - Database administration.
-level: medium
-cases:
-  match:
-    - {EventID: 33205, Data: 'action_id:APRL object_name:sysadmin', Provider_Name: 'MSSQLSERVER'}
-  ignore:
-    - {EventID: 33205, Data: 'action_id:LGIS', Provider_Name: 'MSSQLSERVER'}

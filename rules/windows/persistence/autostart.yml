@@ -64,50 +64,37 @@ cases:
     - TargetObject: 'HKLM\Software\Microsoft\Windows\CurrentVersion\Run\Tray'
       Details: 'C:\Program Files\Example\tray.exe'
 ---
-title: Run key set from the command line
-id: 22c594d7-8de3-4073-ac67-069cc792b333
-description: A command, rather than an installer, made something start at every logon.
+title: Run key or Startup folder written by a command
+id: 7ea2398d-98bc-4dce-a093-eb1349d64bd6
+description: A command or script, rather than an installer, made something start at every logon.
 author: Lymer
 tags: [attack.persistence, attack.t1547.001]
-logsource: {product: windows, category: process_creation}
+logsource: {product: windows, category: command_text}
 detection:
-  verb:
-    CommandLine|contains: [' add ', 'Set-ItemProperty', 'New-ItemProperty']
+  registry:
+    CommandLine|contains:
+      - 'reg add '
+      - 'reg.exe add '
+      - 'reg.exe" add '
+      - 'reg  add '
+      - 'Set-ItemProperty'
+      - 'New-ItemProperty'
   key:
     CommandLine|contains: ['\CurrentVersion\Run', '\Policies\Explorer\Run']
-  condition: verb and key
+  file:
+    CommandLine|contains: ['copy ', 'Copy-Item', 'CreateShortcut']
+  folder:
+    CommandLine|contains: '\Start Menu\Programs\Startup'
+  condition: (registry and key) or (file and folder)
 falsepositives:
   - Set-up scripts.
 level: medium
 cases:
   match:
-    - Image: 'C:\Windows\System32\reg.exe'
-      CommandLine: 'reg add HKCU\Software\Microsoft\Windows\CurrentVersion\Run /v Up /d C:\Temp\u.exe'
+    - {CommandLine: 'reg add HKCU\Software\Microsoft\Windows\CurrentVersion\Run /v Up /d C:\Temp\u.exe'}
+    - {CommandLine: 'Copy-Item a.vbs "$env:APPDATA\Microsoft\Windows\Start Menu\Programs\Startup"'}
   ignore:
-    - Image: 'C:\Windows\System32\reg.exe'
-      CommandLine: 'reg query HKCU\Software\Microsoft\Windows\CurrentVersion\Run'
----
-title: PowerShell sets something to start at logon
-id: 1a87601c-1712-48a3-bb78-e152ae49d310
-description: The script writes to a Run key, a Winlogon value or the Startup folder.
-author: Lymer
-tags: [attack.persistence, attack.t1547.001]
-logsource: {product: windows, category: ps_script}
-detection:
-  verb:
-    ScriptBlockText|contains: ['Set-ItemProperty', 'New-ItemProperty', 'Copy-Item', 'CreateShortcut']
-  place:
-    - ScriptBlockText|contains: ['\CurrentVersion\Run', '\Start Menu\Programs\Startup']
-    - ScriptBlockText|contains: ['\CurrentVersion\Winlogon*Userinit', '\CurrentVersion\Winlogon*Shell']
-  condition: verb and place
-falsepositives:
-  - Set-up scripts.
-level: medium
-cases:
-  match:
-    - {ScriptBlockText: 'Set-ItemProperty HKCU:\Software\Microsoft\Windows\CurrentVersion\Run -Name Up -Value $p'}
-  ignore:
-    - {ScriptBlockText: 'Get-ItemProperty HKCU:\Software\Microsoft\Windows\CurrentVersion\Run'}
+    - {CommandLine: 'reg query HKCU\Software\Microsoft\Windows\CurrentVersion\Run'}
 ---
 title: Program or script placed in the Startup folder
 id: 73388b41-90c6-43e0-ad09-53cf844b1cdc
@@ -253,74 +240,69 @@ cases:
   ignore:
     - {TargetObject: 'HKU\S-1-5-21-1-2-3-1104\Environment\Path'}
 ---
-title: Office set to load code at start-up
-id: 5b73adbc-2a39-4418-8869-c023f22b0354
-description: An Office test library or an Outlook folder home page runs code whenever the application opens.
+title: Boot or logon component registered by a command
+id: b395ce97-0ebb-4224-b3de-0129f7ae8f33
+description: The command edits one of the lesser-known values through which Windows loads code at boot or logon.
 author: Lymer
-tags: [attack.persistence, attack.t1137]
-logsource: {product: windows, category: registry_set}
+tags: [attack.persistence, attack.t1547]
+logsource: {product: windows, category: command_text}
 detection:
-  selection:
-    - TargetObject|contains: '\Office test\Special\Perf'
-    - TargetObject|endswith:
-        - '\Outlook\WebView\\*\URL'
-        - '\Outlook\Today\UserDefinedUrl'
-        - '\Outlook\LoadMacroProviderOnBoot'
-  condition: selection
-level: medium
-cases:
-  match:
-    - {TargetObject: 'HKU\S-1-5-21-1-2-3-1104\Software\Microsoft\Office test\Special\Perf\(Default)'}
-  ignore:
-    - {TargetObject: 'HKU\S-1-5-21-1-2-3-1104\Software\Microsoft\Office\16.0\Outlook\Today\Disable'}
----
-title: Add-in or macro dropped in an Office start-up folder
-id: 668652f2-ca5a-43c1-ba98-33923501f06a
-description: Office loads these files every time it opens.
-author: Lymer
-tags: [attack.persistence, attack.t1137]
-logsource: {product: windows, category: file_event}
-detection:
-  selection:
-    - TargetFilename|contains: ['\Microsoft\Word\STARTUP\', '\Microsoft\Excel\XLSTART\', '\Microsoft\AddIns\']
-      TargetFilename|endswith: ['.wll', '.xll', '.dotm', '.xlam', '.xla', '.xlsm', '.ppam']
-    - TargetFilename|endswith: '\Microsoft\Outlook\VbaProject.OTM'
-  filter_owners:
-    - Image|startswith: ['C:\Program Files\', 'C:\Program Files (x86)\']
-    - Image: 'C:\Windows\System32\msiexec.exe'
-  condition: selection and not filter_owners
+  verb:
+    CommandLine|contains:
+      - 'reg add '
+      - 'reg.exe add '
+      - 'reg.exe" add '
+      - 'reg  add '
+      - 'Set-ItemProperty'
+      - 'New-ItemProperty'
+  key:
+    CommandLine|contains:
+      - '\Winlogon*Userinit'
+      - '\Winlogon*Shell'
+      - '\Winlogon\Notify'
+      - '\Lsa*Security Packages'
+      - '\Lsa*Authentication Packages'
+      - '\Active Setup\Installed Components'
+      - '\Print\Monitors'
+      - '\Print Processors'
+      - '\TimeProviders\\*DllName'
+      - 'BootExecute'
+      - '\BootVerificationProgram'
+      - 'Shell Folders*Startup'
+      - '\Wds\rdpwd'
+      - '\Control\NTDS*LsaDbExtPt'
+  condition: verb and key
 falsepositives:
-  - Users installing add-ins.
+  - Set-up scripts for kiosks.
 level: medium
 cases:
   match:
-    - TargetFilename: 'C:\Users\ana\AppData\Roaming\Microsoft\Word\STARTUP\a.wll'
-      Image: 'C:\Windows\System32\cmd.exe'
+    - {CommandLine: 'reg add "HKLM\SOFTWARE\Microsoft\Active Setup\Installed Components\Up" /v StubPath /d u.exe'}
   ignore:
-    - TargetFilename: 'C:\Users\ana\AppData\Roaming\Microsoft\Word\STARTUP\a.dotm'
-      Image: 'C:\Windows\System32\msiexec.exe'
+    - {CommandLine: 'reg query "HKLM\SOFTWARE\Microsoft\Active Setup\Installed Components"'}
 ---
-title: Browser started with an unpacked extension
-id: f5d415dc-a0ee-4a86-80f3-a71fd99e76b2
-description: An extension loaded from a folder skips the store's review and can read every page.
+title: Logon script set by a command
+id: b1c797e2-868a-4d69-9717-53c3f3821d30
+description: UserInitMprLogonScript runs a command at each logon, and is all but unused by administrators.
 author: Lymer
-tags: [attack.persistence, attack.t1176.001]
-logsource: {product: windows, category: process_creation}
+tags: [attack.persistence, attack.t1037.001]
+logsource: {product: windows, category: command_text}
 detection:
-  selection:
-    Image|endswith: ['\chrome.exe', '\msedge.exe', '\firefox.exe', '\iexplore.exe', '\brave.exe', '\opera.exe']
-    CommandLine|contains: '--load-extension='
-    ParentImage|endswith: ['\cmd.exe', '\powershell.exe', '\pwsh.exe', '\wscript.exe', '\cscript.exe', '\mshta.exe']
-  condition: selection
-falsepositives:
-  - Extension developers and browser tests.
-level: medium
+  verb:
+    CommandLine|contains:
+      - 'reg add '
+      - 'reg.exe add '
+      - 'reg.exe" add '
+      - 'reg  add '
+      - 'Set-ItemProperty'
+      - 'New-ItemProperty'
+      - 'setx '
+  value:
+    CommandLine|contains: 'UserInitMprLogonScript'
+  condition: verb and value
+level: high
 cases:
   match:
-    - Image: 'C:\Apps\chrome.exe'
-      CommandLine: 'C:\Apps\chrome.exe --load-extension=C:\Temp\e'
-      ParentImage: 'C:\Windows\System32\cmd.exe'
+    - {CommandLine: 'reg add HKCU\Environment /v UserInitMprLogonScript /d C:\Temp\a.bat'}
   ignore:
-    - Image: 'C:\Apps\chrome.exe'
-      CommandLine: 'C:\Apps\chrome.exe --incognito'
-      ParentImage: 'C:\Windows\System32\cmd.exe'
+    - {CommandLine: 'reg query HKCU\Environment /v UserInitMprLogonScript'}

@@ -85,26 +85,26 @@ cases:
   ignore:
     - {EventID: 4697, ServiceFileName: 'C:\Windows\system32\svchost.exe -k UnistackSvcGroup'}
 ---
-title: Service created or repointed from the command line
-id: c611be8e-3f92-4c64-a237-24f84cb9e44c
-description: A command sets the program that a service runs, or the one that runs when it fails.
+title: Service created or repointed by a command
+id: 768c91b1-c865-4008-870b-7393c3334cc3
+description: A command sets the program that a service runs.
 author: Lymer
 tags: [attack.persistence, attack.t1543.003]
-logsource: {product: windows, category: process_creation}
+logsource: {product: windows, category: command_text}
 detection:
   selection:
-    - Image|endswith: '\sc.exe'
-      CommandLine|contains: ['binpath', ' failure *command']
-    - CommandLine|contains|all: ['New-Service', '-Bin']
+    - CommandLine|contains: [' binpath=', 'Set-ServiceBinary']
+    - CommandLine|contains|all: ['New-Service ', '-Bin']
+    - CommandLine|contains|all: [' add ', '\Services\', 'ImagePath']
   condition: selection
 falsepositives:
   - Installers.
 level: low
 cases:
   match:
-    - {Image: 'C:\Windows\System32\sc.exe', CommandLine: 'sc create Up binPath= C:\Tools\u.exe'}
+    - {CommandLine: 'sc create Up binPath= C:\Tools\u.exe'}
   ignore:
-    - {Image: 'C:\Windows\System32\sc.exe', CommandLine: 'sc query Up'}
+    - {CommandLine: 'sc query Up'}
 ---
 title: Service pointed at a shell or a writable folder
 id: 4bc515f0-68e3-4d02-b6ce-cee4d75c2363
@@ -146,7 +146,7 @@ id: b79345f4-eb86-4266-9aa0-b9877b039b43
 description: >-
   A new security descriptor can hide a service from administrators, or let any user create and change services.
 author: Lymer
-tags: [attack.persistence, attack.t1543.003]
+tags: [attack.persistence, attack.t1543.003, attack.t1564]
 logsource: {product: windows, category: process_creation}
 detection:
   program:
@@ -207,22 +207,24 @@ id: bd202021-8546-480c-90c4-877aa3fd7873
 description: A module runs inside the server with its rights and sees every request.
 author: Lymer
 tags: [attack.persistence, attack.t1505]
-logsource: {product: windows, category: process_creation}
+logsource: {product: windows, category: command_text}
 detection:
   selection:
-    - Image|endswith: '\appcmd.exe'
-      CommandLine|contains: ['install module', 'add module']
-    - CommandLine|contains: ['New-WebGlobalModule', 'Install-TransportAgent', 'serverlevelplugindll']
+    CommandLine|contains:
+      - 'appcmd*install module'
+      - 'appcmd*add module'
+      - 'New-WebGlobalModule -'
+      - 'Install-TransportAgent -'
+      - 'serverlevelplugindll'
   condition: selection
 falsepositives:
   - Installing server extensions.
 level: medium
 cases:
   match:
-    - {Image: 'C:\Windows\System32\dnscmd.exe', CommandLine: 'dnscmd /config /serverlevelplugindll \\files-01\a\u.dll'}
+    - {CommandLine: 'dnscmd /config /serverlevelplugindll \\files-01\a\u.dll'}
   ignore:
-    - Image: 'C:\Windows\System32\inetsrv\appcmd.exe'
-      CommandLine: 'C:\Windows\System32\inetsrv\appcmd.exe list modules'
+    - {CommandLine: 'appcmd.exe list modules'}
 ---
 title: BITS job set to run a command
 id: cbc595c3-9ea2-4748-8cff-bf0ec2e60b3d
@@ -263,6 +265,6 @@ falsepositives:
 level: low
 cases:
   match:
-    - {EventID: 3, Data: 'processPath=C:\Windows\System32\bitsadmin.exe'}
+    - {EventID: 3, processPath: 'C:\Windows\System32\bitsadmin.exe'}
   ignore:
-    - {EventID: 3, Data: 'processPath=C:\Windows\System32\svchost.exe'}
+    - {EventID: 3, processPath: 'C:\Windows\System32\svchost.exe'}

@@ -10,7 +10,6 @@ detection:
       CommandLine|contains|windash: ' -create'
     - OriginalFileName: 'schtasks.exe'
       CommandLine|contains|windash: ' -create'
-    - CommandLine|contains: 'Register-ScheduledTask'
     - Image|endswith: '\at.exe'
       CommandLine|contains: ':'
   filter_installed:
@@ -195,18 +194,22 @@ id: 0bb17353-6a9a-4412-b978-126352139321
 description: The script creates a task, which runs its command later or repeatedly.
 author: Lymer
 tags: [attack.persistence, attack.t1053.005]
-logsource: {product: windows, category: ps_script}
+logsource: {product: windows, category: command_text}
 detection:
   selection:
-    ScriptBlockText|contains: ['Register-ScheduledTask ', 'Register-ScheduledJob ', '.RegisterTaskDefinition(']
+    CommandLine|contains:
+      - 'Register-ScheduledTask '
+      - 'Register-ScheduledJob '
+      - '.RegisterTaskDefinition('
+      - 'PS_ScheduledTask*RegisterBy'
   filter_module:
-    ScriptBlockText|contains: '$__cmdletization_'
+    CommandLine|contains: '$__cmdletization_'
   condition: selection and not filter_module
 falsepositives:
   - Set-up scripts.
 level: low
 cases:
   match:
-    - {ScriptBlockText: 'Register-ScheduledTask -TaskName Up -Action $a'}
+    - {CommandLine: 'Register-ScheduledTask -TaskName Up -Action $a'}
   ignore:
-    - {ScriptBlockText: 'Get-ScheduledTask'}
+    - {CommandLine: 'Get-ScheduledTask'}

@@ -142,11 +142,15 @@ detection:
       - 'AppCertDlls'
       - 'SCRNSAVE.EXE'
       - '\Command Processor'
+      - '\Accessibility\ATs\'
+      - 'Classes\CLSID\\*InprocServer32'
+      - '\AeDebug'
   tool:
     - Image|endswith: '\netsh.exe'
       CommandLine|contains|all: ['add', 'helper']
     - Image|endswith: '\cmd.exe'
       CommandLine|contains: ['assoc .*=', 'ftype *=']
+    - CommandLine|contains: 'Add-Content $profile'
   condition: (registry and key) or tool
 falsepositives:
   - Set-up scripts.
@@ -237,89 +241,3 @@ cases:
     - {TargetFilename: 'C:\Users\ana\Documents\WindowsPowerShell\profile.ps1', Image: 'C:\Windows\System32\cmd.exe'}
   ignore:
     - {TargetFilename: 'C:\Users\ana\Documents\WindowsPowerShell\profile.ps1', Image: 'C:\Windows\System32\notepad.exe'}
----
-title: WMI consumer that runs a command or script created
-id: 0869af23-5ef8-4282-9742-abd477e9d98a
-description: >-
-  A permanent WMI subscription runs its payload as SYSTEM on a trigger, survives reboots and leaves no file.
-author: Lymer
-tags: [attack.persistence, attack.t1546.003]
-logsource: {product: windows, category: wmi_event}
-detection:
-  selection:
-    EventID: 20
-    Type|contains: ['Command Line', 'Script']
-  filter_removed:
-    Operation: 'Deleted'
-  condition: selection and not filter_removed
-falsepositives:
-  - Some hardware vendors' management agents.
-level: high
-cases:
-  match:
-    - {EventID: 20, Type: 'Command Line', Operation: 'Created', Destination: 'cmd /c C:\Temp\u.bat'}
-  ignore:
-    - {EventID: 20, Type: 'Command Line', Operation: 'Deleted'}
----
-title: WMI subscription bound to a command or script
-id: fb236ca5-35c4-496f-a8e4-f13ca383be9a
-description: >-
-  A permanent WMI subscription runs its payload as SYSTEM on a trigger. This is logged with no auditing set up.
-author: Lymer
-tags: [attack.persistence, attack.t1546.003]
-logsource: {product: windows, service: wmi}
-detection:
-  selection:
-    EventID: 5861
-    CONSUMER|contains: ['CommandLineEventConsumer', 'ActiveScriptEventConsumer']
-  filter_sample:
-    PossibleCause|contains|all: ['cscript KernCap.vbs', 'BVTFilter']
-  condition: selection and not filter_sample
-falsepositives:
-  - Some hardware vendors' management agents.
-level: high
-cases:
-  match:
-    - {EventID: 5861, CONSUMER: 'CommandLineEventConsumer="Up"'}
-  ignore:
-    - {EventID: 5861, CONSUMER: 'NTEventLogEventConsumer="SCM Event Log Consumer"'}
----
-title: WMI subscription made from the command line
-id: 4cd854fe-6d3e-47e7-af77-c025c4d117a6
-description: The command creates a WMI consumer that will run a command or script on a trigger.
-author: Lymer
-tags: [attack.persistence, attack.t1546.003]
-logsource: {product: windows, category: process_creation}
-detection:
-  class:
-    CommandLine|contains: ['CommandLineEventConsumer', 'ActiveScriptEventConsumer', '__FilterToConsumerBinding']
-  verb:
-    CommandLine|contains: ['create', 'Set-WmiInstance', 'New-CimInstance']
-  condition: class and verb
-level: high
-cases:
-  match:
-    - Image: 'C:\Windows\System32\wbem\wmic.exe'
-      CommandLine: 'wmic /namespace:\\root\subscription path CommandLineEventConsumer create Name=Up'
-  ignore:
-    - Image: 'C:\Windows\System32\wbem\wmic.exe'
-      CommandLine: 'wmic /namespace:\\root\subscription path CommandLineEventConsumer get Name'
----
-title: PowerShell makes a WMI subscription
-id: 40b2d6ce-8c1d-4172-936b-2cf06a0d1c47
-description: The script creates a WMI consumer that will run a command or script on a trigger.
-author: Lymer
-tags: [attack.persistence, attack.t1546.003]
-logsource: {product: windows, category: ps_script}
-detection:
-  class:
-    ScriptBlockText|contains: ['CommandLineEventConsumer', 'ActiveScriptEventConsumer']
-  verb:
-    ScriptBlockText|contains: ['Set-WmiInstance', 'New-CimInstance', 'CreateInstance']
-  condition: class and verb
-level: high
-cases:
-  match:
-    - {ScriptBlockText: 'New-CimInstance -Namespace root/subscription -ClassName CommandLineEventConsumer -Property $p'}
-  ignore:
-    - {ScriptBlockText: 'Get-CimInstance -Namespace root/subscription -ClassName CommandLineEventConsumer'}

@@ -142,115 +142,21 @@ id: b4ef23f9-fc3a-4c07-ba70-d7117e04d59a
 description: The script decodes or downloads a program and runs it inside PowerShell, with no file on disk.
 author: Lymer
 tags: [attack.stealth, attack.t1620]
-logsource: {product: windows, category: ps_script}
+logsource: {product: windows, category: command_text}
 detection:
   load:
-    ScriptBlockText|contains: ['Assembly]::Load(', 'CurrentDomain.Load(']
+    CommandLine|contains: ['Assembly]::Load(', 'CurrentDomain.Load(']
   source:
-    ScriptBlockText|contains: ['FromBase64String', 'DownloadData', '.EntryPoint']
+    CommandLine|contains: ['FromBase64String', 'DownloadData', '.EntryPoint']
   condition: load and source
 falsepositives:
   - Scripts that embed a helper library.
 level: medium
 cases:
   match:
-    - {ScriptBlockText: '[Reflection.Assembly]::Load([Convert]::FromBase64String($b))'}
+    - {CommandLine: '[Reflection.Assembly]::Load([Convert]::FromBase64String($b))'}
   ignore:
-    - {ScriptBlockText: '[Reflection.Assembly]::Load(''System.Drawing'')'}
----
-title: System library's name loaded from a writable folder
-id: 801085c4-0edc-4778-a3e4-c182ba932471
-description: >-
-  A library named like one of Windows' own was loaded from a user's folder, which is how trusted programs are made to
-  run planted code.
-author: Lymer
-tags: [attack.stealth, attack.t1574.001]
-logsource: {product: windows, category: image_load}
-detection:
-  selection:
-    ImageLoaded|contains: [':\Users\', ':\ProgramData\', '\Windows\Temp\', ':\Temp\', ':\PerfLogs\']
-    ImageLoaded|endswith:
-      - '\version.dll'
-      - '\winmm.dll'
-      - '\wininet.dll'
-      - '\winhttp.dll'
-      - '\cryptbase.dll'
-      - '\cryptsp.dll'
-      - '\dwmapi.dll'
-      - '\uxtheme.dll'
-      - '\userenv.dll'
-      - '\secur32.dll'
-      - '\wtsapi32.dll'
-      - '\propsys.dll'
-      - '\profapi.dll'
-      - '\netutils.dll'
-      - '\iphlpapi.dll'
-      - '\amsi.dll'
-      - '\mpsvc.dll'
-      - '\mpclient.dll'
-  filter_microsoft:
-    - Signed: 'true'
-      Signature|startswith: 'Microsoft'
-    - ImageLoaded|startswith:
-        - 'C:\ProgramData\Microsoft\Windows Defender\Platform\'
-        - 'C:\Program Files\Windows Defender\'
-  condition: selection and not filter_microsoft
-level: medium
-cases:
-  match:
-    - {ImageLoaded: 'C:\Users\Public\app\version.dll', Signed: 'false'}
-  ignore:
-    - {ImageLoaded: 'C:\Windows\System32\version.dll', Signed: 'true'}
----
-title: Library planted where a Windows service looks for it
-id: bd36e66b-f8ef-4c93-bf89-fb3ae95c1db1
-description: >-
-  Windows services try to load these libraries, which do not normally exist, and so will run a planted one as SYSTEM.
-author: Lymer
-tags: [attack.stealth, attack.t1574.001]
-logsource: {product: windows, category: file_event}
-detection:
-  selection:
-    TargetFilename|endswith:
-      - '\System32\wlbsctrl.dll'
-      - '\System32\TSMSISrv.dll'
-      - '\System32\TSVIPSrv.dll'
-      - '\System32\oci.dll'
-      - '\System32\ualapi.dll'
-      - '\System32\phoneinfo.dll'
-      - '\System32\WptsExtensions.dll'
-      - '\System32\wbem\wbemcomn.dll'
-      - '\System32\WindowsCoreDeviceInfo.dll'
-      - '\System32\SprintCSP.dll'
-  condition: selection
-level: high
-cases:
-  match:
-    - {TargetFilename: 'C:\Windows\System32\wlbsctrl.dll'}
-  ignore:
-    - {TargetFilename: 'C:\Windows\System32\wlanapi.dll'}
----
-title: .NET profiler set through the environment
-id: fa3b5a9a-a2b2-4ee3-b1ce-513d7cca52c7
-description: Every .NET program will load the library that this variable names.
-author: Lymer
-tags: [attack.stealth, attack.t1574.012]
-logsource: {product: windows, category: registry_set}
-detection:
-  selection:
-    TargetObject|endswith:
-      - '\Environment\COR_PROFILER'
-      - '\Environment\COR_PROFILER_PATH'
-      - '\Environment\CORECLR_PROFILER_PATH'
-  condition: selection
-falsepositives:
-  - Performance monitoring agents.
-level: medium
-cases:
-  match:
-    - {TargetObject: 'HKU\S-1-5-21-1-2-3-1104\Environment\COR_PROFILER_PATH'}
-  ignore:
-    - {TargetObject: 'HKU\S-1-5-21-1-2-3-1104\Environment\TEMP'}
+    - {CommandLine: '[Reflection.Assembly]::Load(''System.Drawing'')'}
 ---
 title: Pipe named as attack frameworks name theirs
 id: 4c454006-1ded-4197-aa2c-9747c6a7a511

@@ -1,0 +1,64 @@
+title: Security software looked up
+id: 0adcd492-3c26-405f-827d-0dc0ec71a71b
+description: >-
+  The command asks which antivirus or monitoring agent is installed, which few people but intruders need to ask.
+author: Lymer
+tags: [attack.discovery, attack.t1518.001]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - CommandLine|contains: ['AntiVirusProduct', '\SecurityCenter2', '/SecurityCenter2']
+    - Image|endswith: ['\findstr.exe', '\find.exe']
+      CommandLine|contains: ['sysmon', 'defender', 'msmpeng', 'virus', 'cylance', 'falcon', 'sentinel', 385201]
+  condition: selection
+falsepositives:
+  - Inventory scripts.
+level: medium
+cases:
+  match:
+    - Image: 'C:\Windows\System32\wbem\wmic.exe'
+      CommandLine: 'wmic /namespace:\\root\SecurityCenter2 path AntiVirusProduct get displayName'
+  ignore:
+    - {Image: 'C:\Windows\System32\findstr.exe', CommandLine: 'findstr error setup.log'}
+---
+title: Installed software listed
+id: fede983c-5438-41be-851b-9ebe9494a50a
+description: The list of installed programs shows what can be exploited and what holds secrets.
+author: Lymer
+tags: [attack.discovery, attack.t1518]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - Image|endswith: '\wmic.exe'
+      CommandLine|contains: ['product get', 'product list']
+    - CommandLine|contains: ['query*\CurrentVersion\Uninstall', 'Get-ItemProperty*\CurrentVersion\Uninstall']
+  condition: selection
+level: low
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\wbem\wmic.exe', CommandLine: 'wmic product get name'}
+  ignore:
+    - {Image: 'C:\Windows\System32\wbem\wmic.exe', CommandLine: 'wmic printer get name'}
+---
+title: Registry queried from a shell
+id: 62ec315b-6efe-4b28-ad4c-e5d9ae4397b1
+description: Reading the registry shows a host's settings, software and autostart entries.
+author: Lymer
+tags: [attack.discovery, attack.t1012]
+logsource: {product: windows, category: process_creation}
+detection:
+  program:
+    - Image|endswith: '\reg.exe'
+    - OriginalFileName: 'reg.exe'
+  selection:
+    CommandLine|contains: ' query '
+  filter_installed:
+    ParentImage|startswith: ['C:\Program Files\', 'C:\Program Files (x86)\']
+  condition: program and selection and not filter_installed
+level: low
+cases:
+  match:
+    - Image: 'C:\Windows\System32\reg.exe'
+      CommandLine: 'reg query HKLM\SOFTWARE\Microsoft\Windows\CurrentVersion\Run'
+  ignore:
+    - {Image: 'C:\Windows\System32\reg.exe', CommandLine: 'reg import a.reg'}
