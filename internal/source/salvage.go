@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"io"
 	"strings"
 
@@ -33,7 +34,7 @@ func (o *opener) salvageZip(archive *File, stored io.Reader, depth int) {
 			case header.Flags&zipSizesLast != 0:
 				return nil, streamError("its size was lost with the zip's directory")
 			default:
-				content = io.NopCloser(io.LimitReader(in, int64(header.CompressedSize64)))
+				content = io.NopCloser(exactly(in, int64(header.CompressedSize64)))
 			}
 			return content, nil
 		}
@@ -45,6 +46,18 @@ func (o *opener) salvageZip(archive *File, stored io.Reader, depth int) {
 			_, _ = io.Copy(io.Discard, o.meter.expanded("zip", content))
 		}
 	}
+}
+
+// exactly is io.LimitReader, but fails when r has fewer than size bytes.
+func exactly(r io.Reader, size int64) io.Reader {
+	limited := &io.LimitedReader{R: r, N: size}
+	return readerFunc(func(p []byte) (int, error) {
+		n, err := limited.Read(p)
+		if errors.Is(err, io.EOF) && limited.N > 0 {
+			err = io.ErrUnexpectedEOF
+		}
+		return n, err
+	})
 }
 
 // nextZipHeader leaves in at the data of the next member.

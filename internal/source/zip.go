@@ -1,10 +1,13 @@
 package source
 
 import (
+	"bufio"
 	"compress/bzip2"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"slices"
 
 	"github.com/klauspost/compress/zip"
 	"github.com/klauspost/compress/zstd"
@@ -46,7 +49,7 @@ func (o *opener) readZipStream(archive *File, content *stream, depth int) {
 func (o *opener) readZip(archive *File, stored io.ReaderAt, size int64, depth int) {
 	archive.Format = "zip"
 	directory, err := zip.NewReader(stored, size)
-	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) || !listsFirstMember(directory, io.NewSectionReader(stored, 0, size)) {
 		archive.Error = "the zip's directory is missing or damaged, so some members may be lost"
 		o.salvageZip(archive, io.NewSectionReader(stored, 0, size), depth)
 		return
@@ -57,10 +60,17 @@ func (o *opener) readZip(archive *File, stored io.ReaderAt, size int64, depth in
 	directory.RegisterDecompressor(zipBzip2, func(r io.Reader) io.ReadCloser { return io.NopCloser(bzip2.NewReader(r)) })
 	directory.RegisterDecompressor(zstd.ZipMethodWinZip, zstd.ZipDecompressor(zstd.WithDecoderMaxMemory(maxZstdWindow)))
 	for _, entry := range directory.File {
-		if entry.Mode().IsRegular() && !o.readZipMember(archive, &entry.FileHeader, depth, entry.Open) {
+		if entry.Mode()&(fs.ModeDir|fs.ModeSymlink) == 0 && !o.readZipMember(archive, &entry.FileHeader, depth, entry.Open) {
 			return
 		}
 	}
+}
+
+// listsFirstMember tells a zip's own directory from that of a zip inside it,
+// which is the one that is found when the outer one has been cut short.
+func listsFirstMember(directory *zip.Reader, stored io.Reader) bool {
+	first, found := nextZipHeader(bufio.NewReader(stored))
+	return !found || slices.ContainsFunc(directory.File, func(entry *zip.File) bool { return entry.Name == first.Name })
 }
 
 // readZipMember reports whether the limits allow another.

@@ -1,0 +1,203 @@
+package intel
+
+import (
+	"fmt"
+	"maps"
+	"net/netip"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"lymer/internal/event"
+)
+
+const md5 = "0123456789abcdef0123456789abcdef"
+
+var commandLine = event.NewName("CommandLine", event.Payload)
+
+func match(s *Set, e *event.Event, text string) string {
+	e.Reset()
+	e.AddText(commandLine, text)
+	indicator, _ := s.Match(e)
+	return indicator
+}
+
+func setOf(t interface{ Fatal(...any) }, text string) *Set {
+	s := newSet()
+	if errs := s.read("list", text); errs != nil {
+		t.Fatal(errs)
+	}
+	return s
+}
+
+func TestMatch(t *testing.T) {
+	for _, c := range []struct{ name, listed, hits, misses string }{
+		{"address", "10.0.0.1", `10.0.0.1|::ffff:10.0.0.1;|\\10.0.0.1\c$|http://10.0.0.1:80/|from 10.0.0.1.`, "10.0.0.15|110.0.0.1|10.0.0.1.5|v10.0.0.1"},
+		{"address and port", "192.0.2.1:8443", "192.0.2.1", "192.0.2.10"},
+		{"prefix", "192.0.2.77/25", "192.0.2.0|192.0.2.127", "192.0.2.128"},
+		{"range", "192.0.2.9 - 192.0.3.4", "192.0.2.9|192.0.3.4", "192.0.2.8|192.0.3.5"},
+		{"IPv6", "2001:db8::1", "2001:DB8:0:0:0:0:0:1|[2001:db8::1]:443|2001:db8::1%4", "2001:db8::1:2|2001:db8::15|09:14:07"},
+		{"IPv6 prefix", "2001:db8::/32", "2001:db8:1::2", "2001:db9::"},
+		{"domain", "*.Bad[.]example", "bad.example|a.b.BAD.example.|x@bad.example|https://bad.example/a", "notbad.example|not-bad.example|bad.example.org|example"},
+		{"URL", "hxxps://bad[.]example/a/b.txt", "get('http://BAD.example/a/b.txt')|bad.example/a/b.txt?x=1", "https://bad.example/a|https://bad.example/a/b.txt2|bad.example"},
+		{"URL of a whole site", "http://bad.example/", "www.bad.example", "good.example"},
+		{"hash", strings.ToUpper(md5), "SHA1=00,MD5=" + md5 + `,X|C:\q\` + md5 + ".bin", md5 + "00000000|f" + md5},
+		{"path", `C:\Users\Public\Éa b.exe`, `"c:\users\public\éa b.exe" -x|C:\\Users\\Public\\ÉA B.EXE`, `C:\Users\Public\Éa b.exe.config|D:\Users\Public\Éa b.exe`},
+		{"end of a path", `\Temp\a.exe`, `C:\Windows\Temp\a.exe`, `C:\MyTemp\a.exe`},
+		{"Unix path", "/tmp/.x", "sh /tmp/.x", "/var/tmp/.x|/tmp/.xy"},
+		{"file name", "helper.dll", `C:\a\helper.dll,Run`, `C:\a\myhelper.dll`},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			s, e := setOf(t, c.listed), &event.Event{}
+			for text := range strings.SplitSeq(c.hits, "|") {
+				if got := match(s, e, text); got != refanger().Replace(c.listed) {
+					t.Errorf("%s gave %q", text, got)
+				}
+			}
+			for text := range strings.SplitSeq(c.misses, "|") {
+				if match(s, e, text) != "" {
+					t.Errorf("%s matched", text)
+				}
+			}
+		})
+	}
+}
+
+func TestMatchDecodesThePayloadAndNothingElse(t *testing.T) {
+	s, e := setOf(t, "192.0.2.1\nC:\\a.exe"), &event.Event{}
+	e.AddText(event.NewName("host", event.Envelope), "192.0.2.1")
+	e.Add(commandLine, []byte(`C:\\\u0061.exe`), event.JSON)
+	if got, found := s.Match(e); got != `C:\a.exe` || !found {
+		t.Errorf("got %q, %v", got, found)
+	}
+}
+
+func TestLoad(t *testing.T) {
+	for _, c := range []struct{ name, text, want, badLines string }{
+		{"empty", "", "", ""},
+		{"comments", "\ufeff# a, b\r\n192.0.2.1 # seen, twice\r\n\r\n// c\n192.0.2.1\n  a[.]example\t# d\n", "192.0.2.1 a.example", ""},
+		{"bad lines", "a.example\nhello\n192.0.2.256\n192.0.2.0/33\n192.0.2.9-192.0.2.1\nC:\\\n/\nb.example", "a.example b.example", "2 3 4 5 6 7"},
+		{"comma in a URL", "http://a.example/x,y\nb.example", "b.example http://a.example/x,y", ""},
+		{"our own", "type,value,context,incident\ndomain,a.example,\"asked by\nb.example\",1\npath,'=run me,,1\nurl,none,c.example,1\n", "=run me a.example", "5"},
+		{"semicolons", "Note;IOC Value\nc.example;a.example\n;\n", "a.example", ""},
+		{"a column for each type", "ip\tdomain\tnote\n192.0.2.1\t\tc.example\n\ta.example\t\n\t\tx\n", "192.0.2.1 a.example", "4"},
+		{"one column", "Indicator\n\"a.example\"\n", "a.example", ""},
+		{"no header", "ip|192.0.2.1|first\nname|a.example|b.example\nx|y\n", "192.0.2.1 a.example b.example", "3"},
+		{"stray quote", "value,note\na.example,x\"y\nb.example,z\n", "b.example", "2"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			path := filepath.Join(t.TempDir(), "list")
+			if err := os.WriteFile(path, []byte(c.text), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			s, errs := Load([]string{path})
+			got := slices.DeleteFunc(slices.AppendSeq(slices.Clone(s.ends), maps.Values(s.networks)), func(text string) bool { return text == "" })
+			slices.Sort(got)
+			var badLines []string
+			for _, err := range errs {
+				line, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), path+": line "), ":")
+				badLines = append(badLines, line)
+			}
+			if strings.Join(got, " ") != c.want || s.Len() != len(got) || strings.Join(badLines, " ") != c.badLines {
+				t.Errorf("got %d: %q, and errors %v", s.Len(), got, errs)
+			}
+		})
+	}
+}
+
+func TestLoadNamesAMissingFile(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "missing")
+	if _, errs := Load([]string{path}); len(errs) != 1 || !strings.HasPrefix(errs[0].Error(), path+": cannot be read") {
+		t.Errorf("got %v", errs)
+	}
+}
+
+func TestAFloodOfBadLinesIsCounted(t *testing.T) {
+	errs := newSet().read("list", strings.Repeat("x\n", maxLineErrors+7))
+	if len(errs) != maxLineErrors+1 || !strings.Contains(errs[maxLineErrors].Error(), "7 more") {
+		t.Errorf("got %v", errs)
+	}
+}
+
+func TestARangeHoldsExactlyItsAddresses(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		address := func(n int) string { return fmt.Sprintf("10.0.%d.%d", n/256, n%256) }
+		first := rapid.IntRange(0, 600).Draw(t, "first")
+		last := rapid.IntRange(first, 600).Draw(t, "last")
+		s, e := setOf(t, address(first)+"-"+address(last)), &event.Event{}
+		for n := range 602 {
+			if found := match(s, e, address(n)) != ""; found != (first <= n && n <= last) {
+				t.Fatalf("%s: %v", address(n), found)
+			}
+		}
+	})
+}
+
+func FuzzAddressesAgreeWithNetip(f *testing.F) {
+	for _, seed := range []string{"192.0.2.1", "1.2.3.04", "::", "1::2:3", "1:2:3:4:5:6:7:8", "1:2:3:4::5:6:7:8", ":::", "1:"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		text = strings.ToLower(text)
+		got, ok := parseIPv4(text)
+		if !ok {
+			got, ok = parseIPv6(text)
+		}
+		want, err := netip.ParseAddr(text)
+		expected := err == nil && (want.Is4() || !strings.ContainsAny(text, ".%"))
+		if ok != expected || ok && got != want {
+			t.Errorf("got %v, %v; netip gives %v, %v", got, ok, want, err)
+		}
+	})
+}
+
+func FuzzListedPhrasesAreFound(f *testing.F) {
+	f.Add("type,value\npath,a b\nurl,hxxp://a[.]example:80/x\n")
+	f.Add("192.0.2.0/24 # x\n\\\\a\\b\n::1-::9\n" + md5)
+	f.Fuzz(func(t *testing.T, text string) {
+		s := newSet()
+		s.read("list", text)
+		for line := range strings.SplitSeq(text, "\n") {
+			if in, ok := parseIndicator(line, false); ok && in.phrase != "" {
+				s.add(in)
+				if match(s, &event.Event{}, "x "+in.phrase+" y") == "" {
+					t.Errorf("%q is not found", in.phrase)
+				}
+			}
+		}
+	})
+}
+
+const ordinary = `"C:\Program Files\Viewer\viewer.exe" --from https://www.example.org/a/b?c=1 198.51.100.7 fe80::1 at 09:14:07 ` +
+	`MD5=FEDCBA9876543210FEDCBA9876543210 C:\Users\Public\a-long-name-of-more-than-thirty-two-bytes.txt`
+
+func manyIndicators(count int) string {
+	var text strings.Builder
+	for i := range count / 5 {
+		fmt.Fprintf(&text, "10.%d.%d.1\n2001:db8::%x\nhost%d.example\n%032x\nC:\\Users\\Public\\%d.exe\n", i/256, i%256, i, i, i, i)
+	}
+	return text.String()
+}
+
+func TestMatchDoesNotAllocate(t *testing.T) {
+	s, e := setOf(t, manyIndicators(50)), &event.Event{}
+	if allocs := testing.AllocsPerRun(100, func() { match(s, e, ordinary) }); allocs > 0 {
+		t.Errorf("%v allocations", allocs)
+	}
+}
+
+func BenchmarkMatch(b *testing.B) {
+	for _, count := range []int{50, 200000} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			s, e := setOf(b, manyIndicators(count)), &event.Event{}
+			b.SetBytes(int64(len(ordinary)))
+			for b.Loop() {
+				match(s, e, ordinary)
+			}
+		})
+	}
+}

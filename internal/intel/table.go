@@ -1,0 +1,94 @@
+package intel
+
+import (
+	"cmp"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+)
+
+// findSeparator takes lines for a table if the first is a header, or all share a separator.
+func findSeparator(lines []string) (separator rune, isTable bool) {
+	first := cmp.Or(lines...)
+	for _, separator := range ",;\t|" {
+		columns := indicatorColumns(strings.Split(first, string(separator)))
+		lacks := func(line string) bool { return line != "" && !strings.ContainsRune(withoutComment(line), separator) }
+		if !lacks(first) && (len(columns) > 0 || !slices.ContainsFunc(lines, lacks)) {
+			return separator, true
+		}
+	}
+	return ',', len(indicatorColumns([]string{first})) > 0
+}
+
+func columnName(cell string) string {
+	return strings.NewReplacer("_", "", "-", "", " ", "", `"`, "").Replace(strings.ToLower(strings.TrimSpace(cell)))
+}
+
+// indicatorColumns returns the positions of the columns that hold indicators, or none if row is no header.
+func indicatorColumns(row []string) (columns []int) {
+	if slices.ContainsFunc(row, func(cell string) bool { _, ok := parseIndicator(cell, false); return ok }) {
+		return nil
+	}
+	for _, names := range []string{
+		"value indicator indicatorvalue ioc iocvalue observable",
+		"ip ipaddress dstip address cidr domain fqdn url hash md5 sha1 sha256 path filepath",
+	} {
+		for i, cell := range row {
+			if slices.Contains(strings.Fields(names), columnName(cell)) {
+				columns = append(columns, i)
+			}
+		}
+		if len(columns) > 0 {
+			break
+		}
+	}
+	return columns
+}
+
+func (l *list) readTable(text string, separator rune) {
+	table := csv.NewReader(strings.NewReader(text))
+	table.Comma, table.FieldsPerRecord, table.TrimLeadingSpace = separator, -1, separator != '\t'
+	var columns []int
+	typeColumn := -1
+	for first := true; ; first = false {
+		row, err := table.Read()
+		if errors.Is(err, io.EOF) {
+			return
+		}
+		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
+			l.fail(bad.StartLine, fmt.Sprintf("%v, on line %d", bad.Err, bad.Line))
+			continue
+		}
+		if first {
+			if columns = indicatorColumns(row); len(columns) > 0 {
+				typeColumn = slices.IndexFunc(row, func(cell string) bool { return columnName(cell) == "type" })
+				continue
+			}
+		}
+		line, _ := table.FieldPos(0)
+		l.addRow(line, row, columns, typeColumn)
+	}
+}
+
+// addRow takes the cells in columns or, with no header to name those, every cell that is an indicator.
+func (l *list) addRow(line int, row []string, columns []int, typeColumn int) {
+	isPath := 0 <= typeColumn && typeColumn < len(row) && row[typeColumn] == "path"
+	used := false
+	for i, cell := range row {
+		if len(columns) == 0 {
+			if in, ok := parseIndicator(withoutComment(cell), false); ok {
+				l.set.add(in)
+				used = true
+			}
+		} else if cell != "" && slices.Contains(columns, i) {
+			l.add(line, cell, isPath)
+			used = true
+		}
+	}
+	if !used && cmp.Or(row...) != "" {
+		l.reject(line, strings.Join(row, ","))
+	}
+}

@@ -1,0 +1,47 @@
+package source_test
+
+import (
+	"strings"
+	"testing"
+
+	"lymer/internal/source"
+)
+
+func TestExplain(t *testing.T) {
+	for _, c := range []struct{ path, head, ignored, looksLike string }{
+		{"empty.evtx", "", "an empty file", ""},
+		{"blank.json", " \r\n", "an empty file", ""},
+		{"logs/README", "Taken at 09:14:07 from ws-1", "a document", ""},
+		{"a.zip/notes.md", "| 1 | 2 |", "a document", ""},
+		{"handover.txt", "These came from the file server, on Monday. Call me if any are missing.", "prose", ""},
+		{"screen", "\x89PNG\r\n\x1a\n\x00", "a picture", ""},
+		{"report", "%PDF-1.7\n", "a document", ""},
+		{"collector", "MZ\x90\x00", "a program", ""},
+		{"__MACOSX/._Security.evtx", "\x00\x05\x16\x07\x00", "a file manager's notes", ""},
+		{"rule.yml", "title: A rule\ndate: 2026-01-01", "rules or settings", ""},
+		{"out/iocs.csv", "type,value,context,incident\n", "Lymer's own output", ""},
+		{"out/incidents.json", `{"version": 1}`, "Lymer's own output", ""},
+
+		{"timeline.csv", "time,host,text\n", "", "CSV"},
+		{"export.txt", "Level;Date;Source\n", "", "CSV"},
+		{"export", "<Event xmlns='x'>", "", "XML"},
+		{"pasted", "- <Event xmlns='x'>", "", "XML"},
+		{"trail.json", `[ {"eventName": "x"}]`, "", "JSON"},
+		{"conn", "#separator \\x09\n", "", "a Zeek log"},
+		{"audit", "type=EXECVE msg=audit(1700000000.1:2): argc=1", "", "a Linux audit log"},
+		{"relay", "<13>Mar  2 09:14:07 a b: c", "", "syslog"},
+		{"messages", "Mar  2 09:14:07 gate kernel: the link is up, and all is as well as it can be", "", "syslog"},
+		{"service.log", "the service has started", "", "syslog"},
+		{"Security.evtx", "\x00\x00\x00\x00", "", "an EVTX file"},
+		{"capture", "\xd4\xc3\xb2\xa1\x02\x00", "", "a packet capture"},
+		{"unknown", "\x01\x00\x02", "", "binary data"},
+	} {
+		t.Run(c.path, func(t *testing.T) {
+			file := source.File{Path: c.path}
+			source.Explain(&file, []byte(c.head))
+			if file.Ignored != c.ignored || strings.HasPrefix(file.Error, "looks like "+c.looksLike) != (c.looksLike != "") {
+				t.Errorf("got %+v", file)
+			}
+		})
+	}
+}
