@@ -1,0 +1,210 @@
+package dialect
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"lymer/internal/event"
+)
+
+const (
+	sysmonLog     = "Microsoft-Windows-Sysmon/Operational"
+	powerShellLog = "Microsoft-Windows-PowerShell/Operational"
+	defenderLog   = "Microsoft-Windows-Windows Defender/Operational"
+)
+
+// record builds an event from fields written as Name=value.
+func record(channel string, code uint32, fields ...string) *event.Event {
+	e := &event.Event{Host: "ws-1", Channel: channel, Code: code}
+	for _, field := range fields {
+		name, text, _ := strings.Cut(field, "=")
+		e.AddText(event.NewName(name, event.Payload), text)
+	}
+	return e
+}
+
+func TestClassify(t *testing.T) {
+	for _, c := range []struct {
+		name                      string
+		event                     *event.Event
+		service, categories, code string
+	}{
+		{"process", record(sysmonLog, 1), "sysmon", "process_creation command_text", "1"},
+		{"registry key", record(sysmonLog, 12), "sysmon", "registry_event registry_add registry_delete", "12"},
+		{"channel in lower case", record("security", 4688), "security", "process_creation command_text", "4688"},
+		{"the same id in another log", record("Application", 4688), "application", "", "4688"},
+		{"provider alone", &event.Event{Provider: "Microsoft-Windows-Sysmon", Code: 3}, "sysmon", "network_connection", "3"},
+		{"real channel name", record("Microsoft-Windows-DNS-Client/Operational", 3008), "dns-client", "", "3008"},
+		{"antivirus", record(defenderLog, 1116), "windefend", "antivirus", "1116"},
+		{"unknown channel", record("Vendor/Log", 1), "", "", ""},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			NewReader().Classify(c.event)
+			kind := c.event.Kind
+			if kind.Product != "windows" || strings.Join(kind.Services, " ") != c.service || strings.Join(kind.Categories, " ") != c.categories || kind.Code != c.code {
+				t.Errorf("got %+v", *kind)
+			}
+		})
+	}
+}
+
+func TestKindsAreStableAndBounded(t *testing.T) {
+	r := NewReader()
+	kind := func(channel string, code uint32) *event.Kind {
+		e := event.Event{Channel: channel, Code: code}
+		r.Classify(&e)
+		return e.Kind
+	}
+	first := kind("System", 7)
+	for code := range uint32(2 * maxRoutes) {
+		kind("Application", code)
+	}
+	if kind("SYSTEM", 7) != first {
+		t.Error("one channel and id gave two kinds")
+	}
+	if len(r.routes) > maxRoutes+1 {
+		t.Errorf("%d routes are kept", len(r.routes))
+	}
+	if got := kind(sysmonLog, 1); !slices.Contains(got.Categories, "process_creation") {
+		t.Errorf("a flood of ids cost a category: %+v", *got)
+	}
+}
+
+func TestDerivedFields(t *testing.T) {
+	start := []string{`NewProcessName=C:\a.exe`, `ParentProcessName=C:\p.exe`, "ProcessId=0x10", "MandatoryLabel=S-1-16-12288",
+		"SubjectUserSid=S-1-5-18", "SubjectUserName=WS-1$", "SubjectDomainName=CORP", "SubjectLogonId=0x3E7"}
+	for _, c := range []struct {
+		name  string
+		event *event.Event
+		want  map[string]string
+	}{
+		{"4688 as its creator", record("Security", 4688, append(start, "TargetUserName=-")...), map[string]string{
+			"Image": `C:\a.exe`, "ParentImage": `C:\p.exe`, "User": `NT AUTHORITY\SYSTEM`, "IntegrityLevel": "High", "ProcessId": "0x10", "LogonId": "0x3E7",
+		}},
+		{"4688 as another", record("Security", 4688, append(start, "TargetUserName=ann", "TargetDomainName=CORP", "TargetLogonId=0x99")...), map[string]string{
+			"User": `CORP\ann`, "LogonId": "0x99",
+		}},
+		{"script", record(powerShellLog, 4104, "ScriptBlockText=Get-Date"), map[string]string{"CommandLine": "Get-Date"}},
+		{"engine start", record("Windows PowerShell", 400, "Data=\tHostApplication=powershell -c a\r\n\tEngineVersion=5"), map[string]string{"CommandLine": "powershell -c a"}},
+		{"pipeline", record("Windows PowerShell", 800, "Data=Get-Date\n\tDetailSequence=1"), map[string]string{"CommandLine": "Get-Date"}},
+		{"threat", record(defenderLog, 1116, "Threat Name=Trojan:X", `Path=file:_C:\x.exe; process:_pid:7`), map[string]string{"Signature": "Trojan:X", "Filename": `C:\x.exe`}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			NewReader().Classify(c.event)
+			for name, want := range c.want {
+				if got := c.event.Get(event.KeyOf(name)); got != want {
+					t.Errorf("%s = %q, want %q", name, got, want)
+				}
+			}
+		})
+	}
+}
+
+func TestKnows(t *testing.T) {
+	for logsource, want := range map[[3]string]bool{
+		{"windows", "", ""}: true, {"windows", "process_creation", ""}: true, {"", "antivirus", ""}: true,
+		{"windows", "process_creation", "security"}: true, {"windows", "", "microsoft-servicebus-client"}: true,
+		{"linux", "process_creation", ""}: false, {"", "proxy", ""}: false, {"windows", "ps_script", "security"}: false,
+	} {
+		if got := Knows(logsource[0], logsource[1], logsource[2]); got != want {
+			t.Errorf("Knows(%q) = %v", logsource, got)
+		}
+	}
+}
+
+func TestDescribe(t *testing.T) {
+	ann := []string{"SubjectUserName=ann", "SubjectDomainName=CORP", "SubjectLogonId=0x99"}
+	for _, c := range []struct {
+		name  string
+		event *event.Event
+		keep  bool
+		want  event.Activity
+	}{
+		{"start", record(sysmonLog, 1, "ProcessId=7", `Image=C:\a.exe`, "ParentProcessId=6", `ParentImage=C:\p.exe`, `User=CORP\ann`, "LogonId=0x99", "CommandLine=a b"), true,
+			event.Activity{Verb: event.Started, Account: `CORP\ann`, Session: 0x99, Process: event.Process{PID: 7, Image: `C:\a.exe`}, Other: event.Process{PID: 6, Image: `C:\p.exe`}, Detail: "a b"}},
+		{"audited start", record("Security", 4688, append(ann, "NewProcessId=0x7", `NewProcessName=C:\a.exe`, "ProcessId=6")...), true,
+			event.Activity{Verb: event.Started, Account: `CORP\ann`, Session: 0x99, Process: event.Process{PID: 7, Image: `C:\a.exe`}, Other: event.Process{PID: 6}}},
+		{"inbound connection", record(sysmonLog, 3, "Protocol=tcp", "Initiated=false", "SourceIp=10.0.0.9", "DestinationIp=10.0.0.1", "DestinationPort=445"), true,
+			event.Activity{Verb: event.Accepted, Address: "10.0.0.1", Peer: "10.0.0.9", Port: 445}},
+		{"loopback", record(sysmonLog, 3, "Protocol=tcp", "Initiated=true", "DestinationIp=127.0.0.1"), false, event.Activity{Verb: event.Connected}},
+		{"program written", record(sysmonLog, 11, `TargetFilename=C:\a.EXE`), true, event.Activity{Verb: event.Wrote, Target: `C:\a.EXE`}},
+		{"text written", record(sysmonLog, 11, `TargetFilename=C:\a.txt`), false, event.Activity{Verb: event.Wrote, Target: `C:\a.txt`}},
+		{"process opened", record(sysmonLog, 10, "SourceProcessId=7", "TargetProcessId=8"), false,
+			event.Activity{Verb: event.Opened, Process: event.Process{PID: 7}, Other: event.Process{PID: 8}}},
+		{"desktop logon", record("Security", 4624, "TargetUserName=ann", "TargetDomainName=CORP", "TargetLogonId=153", "LogonType=10", "IpAddress=::ffff:10.0.0.9"), true,
+			event.Activity{Verb: event.LoggedOn, Via: event.RemoteDesktop, Account: `CORP\ann`, Session: 153, Peer: "10.0.0.9"}},
+		{"translated system logon", record("Security", 4624, "TargetUserSid=S-1-5-18", "TargetUserName=Système", "LogonType=5", "IpAddress=-"), false,
+			event.Activity{Verb: event.LoggedOn, Via: event.Unattended, Account: `NT AUTHORITY\SYSTEM`, Identity: "S-1-5-18"}},
+		{"wrong password at the controller", record("Security", 4776, "TargetUserName=ann", "Workstation=PC", "Status=0xC000006A"), true,
+			event.Activity{Verb: event.Refused, Account: "ann", PeerName: "PC"}},
+		{"file on a share", record("Security", 5145, append(ann, `ShareName=\\*\ADMIN$`, `ShareLocalPath=\??\C:\Windows`, "RelativeTargetName=x.exe")...), true,
+			event.Activity{Verb: event.Accessed, Account: `CORP\ann`, Session: 0x99, Target: `C:\Windows\x.exe`, Detail: "ADMIN$"}},
+		{"task", record("Security", 4698, `TaskName=\T`, "TaskContent=<Command>a.exe</Command><Arguments>-b</Arguments>"), true,
+			event.Activity{Verb: event.Scheduled, Target: `\T`, Detail: "a.exe -b"}},
+		{"service", record("System", 7045, "ServiceName=S", "ImagePath=a.exe", "Security_UserID=S-1-5-18"), true,
+			event.Activity{Verb: event.Installed, Account: "S-1-5-18", Target: "S", Detail: "a.exe"}},
+		{"another provider's id", &event.Event{Host: "ws-1", Channel: "System", Provider: "Vendor", Code: 104}, false, event.Activity{}},
+		{"rename", record("System", 6011, "Data=OLD\nNEW"), true, event.Activity{Verb: event.Renamed, Target: "OLD", Detail: "NEW"}},
+		{"outward desktop", record("Microsoft-Windows-TerminalServices-RDPClient/Operational", 1024, "Value=fs-1"), true,
+			event.Activity{Verb: event.Connected, Via: event.RemoteDesktop, PeerName: "fs-1", Port: 3389}},
+		{"unknown log", record("Vendor/Log", 1, "User=ann", "Path=x"), false, event.Activity{Account: "ann", Target: "x"}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			r, origin := NewReader(), event.Origin{ID: 5}
+			c.want.Origin, c.want.Host = origin, "ws-1"
+			r.Classify(c.event)
+			got := event.Activity{Origin: origin, Detail: "left from the last event"}
+			if keep := r.Describe(c.event, &got); keep != c.keep {
+				t.Errorf("Describe = %v", keep)
+			} else if !keep {
+				r.Context(c.event, &got)
+			}
+			if got != c.want {
+				t.Errorf("got  %+v\nwant %+v", got, c.want)
+			}
+		})
+	}
+}
+
+// FuzzContext gives the same text to every field that a describer takes apart.
+func FuzzContext(f *testing.F) {
+	f.Add(`\\*\<Command>HostApplication=file:_;.`)
+	f.Add(strings.Repeat("é", maxText))
+	r := NewReader()
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, l := range knownLogs() {
+			for code := range l.events {
+				e := record(l.channels[0], code)
+				for name := range strings.FieldsSeq("Data Path TaskContent ShareName RelativeTargetName TargetFilename ContextInfo PossibleCause ProcessId ProcessGuid IpAddress") {
+					e.AddText(event.NewName(name, event.Payload), text)
+				}
+				var a event.Activity
+				r.Classify(e)
+				r.Describe(e, &a)
+				r.Context(e, &a)
+				if max(len(a.Target), len(a.Detail)) > maxText || utf8.ValidString(text) && !utf8.ValidString(a.Target+a.Detail) {
+					t.Fatalf("%s %d gave %q and %q", l.channels[0], code, a.Target, a.Detail)
+				}
+			}
+		}
+	})
+}
+
+func BenchmarkDescribe(b *testing.B) {
+	for name, e := range map[string]*event.Event{
+		"flood": record(sysmonLog, 10, "SourceProcessId=7"),
+		"start": record(sysmonLog, 1, "ProcessId=7", "ProcessGuid={81056205-57d6-64dc-2f05-000000000800}", `Image=C:\a.exe`, "LogonId=0x99"),
+	} {
+		b.Run(name, func(b *testing.B) {
+			r := NewReader()
+			var a event.Activity
+			b.ReportAllocs()
+			for b.Loop() {
+				r.Classify(e)
+				r.Describe(e, &a)
+			}
+		})
+	}
+}
