@@ -185,24 +185,19 @@ func (c *compiler) name(s *step, text string) {
 	}
 }
 
+// systemName returns the shared name of a field of System, or nil if it has none.
 func systemName(text string) (*event.Name, use) {
-	switch text {
-	case event.ProviderName.Text:
-		return event.ProviderName, useProvider
-	case event.EventID.Text:
-		return event.EventID, useCode
-	case event.TimeCreated.Text:
-		return event.TimeCreated, useTime
-	case event.EventRecordID.Text:
-		return event.EventRecordID, useSerial
-	case event.Channel.Text:
-		return event.Channel, useChannel
-	case event.Computer.Text:
-		return event.Computer, useHost
-	case event.SecurityUserID.Text:
-		return event.SecurityUserID, useNone
-	case event.ExecutionProcess.Text:
-		return event.ExecutionProcess, useNone
+	for _, known := range [...]struct {
+		name *event.Name
+		use  use
+	}{
+		{event.ProviderName, useProvider}, {event.EventID, useCode}, {event.TimeCreated, useTime},
+		{event.EventRecordID, useSerial}, {event.Channel, useChannel}, {event.Computer, useHost},
+		{event.SecurityUserID, useNone}, {event.ExecutionProcess, useNone},
+	} {
+		if known.name.Text == text {
+			return known.name, known.use
+		}
 	}
 	return nil, useNone
 }
