@@ -35,7 +35,7 @@ detection:
     - Image|endswith: '\tar.exe'
       CommandLine|contains: [' -c', ' cf ', ' czf ']
     - Image|endswith: '\makecab.exe'
-      CommandLine|contains: [':\Users\', ':\ProgramData\', '\Windows\Temp\', ':\Temp\', ':\PerfLogs\']
+      CommandLine|contains: [':\Users\', ':\ProgramData\', '\Windows\Temp\', ':\Temp\', ':\Tmp\', ':\PerfLogs\']
   filter_installed:
     ParentImage|startswith: ['C:\Program Files\', 'C:\Program Files (x86)\']
   condition: selection and not filter_installed
@@ -56,7 +56,7 @@ detection:
   selection:
     CommandLine|contains: ['Compress-Archive ', 'ZipFile]::CreateFromDirectory']
   filter_module:
-    CommandLine|contains: 'function Compress-Archive'
+    Path|startswith: ['C:\Program Files\WindowsPowerShell\Modules\', 'C:\Windows\System32\WindowsPowerShell\']
   condition: selection and not filter_module
 level: low
 cases:

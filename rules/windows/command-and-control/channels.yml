@@ -104,6 +104,7 @@ detection:
       - '\Windows\Temp\'
       - '\Downloads\'
       - ':\Temp\'
+      - ':\Tmp\'
       - ':\PerfLogs\'
       - '\Desktop\'
     Initiated: 'true'
@@ -127,7 +128,8 @@ tags: [attack.command-and-control, attack.t1095, attack.t1059]
 logsource: {product: windows, category: process_creation}
 detection:
   selection:
-    CommandLine|contains: [' -e cmd', ' -e powershell', ' --exec cmd', ' --sh-exec ']
+    - CommandLine|contains: [' -e cmd.exe', ' -e cmd ', ' -e powershell.exe', ' --exec cmd', ' --sh-exec ']
+    - CommandLine|endswith: [' -e cmd', ' -e cmd"', ' -e powershell']
   condition: selection
 level: high
 cases:
@@ -196,7 +198,7 @@ detection:
   condition: ssh or tool
 falsepositives:
   - Developers sharing a local service.
-level: high
+level: medium
 cases:
   match:
     - {Image: 'C:\Windows\System32\OpenSSH\ssh.exe', CommandLine: 'ssh -N -R 9000:localhost:3389 u@203.0.113.9'}

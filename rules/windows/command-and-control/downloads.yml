@@ -187,7 +187,7 @@ detection:
       - '\certutil.exe'
       - '\curl.exe'
     TargetFilename|endswith: ['.exe', '.scr']
-    TargetFilename|contains: [':\Users\', ':\ProgramData\', '\Windows\Temp\', ':\Temp\', ':\PerfLogs\']
+    TargetFilename|contains: [':\Users\', ':\ProgramData\', '\Windows\Temp\', ':\Temp\', ':\Tmp\', ':\PerfLogs\']
   filter_servicing:
     TargetFilename|endswith: '\DismHost.exe'
   condition: selection and not filter_servicing

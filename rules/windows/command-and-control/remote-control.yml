@@ -59,7 +59,7 @@ detection:
       - '\rutserv.exe'
       - '\winvnc*.exe'
   context:
-    - Image|contains: [':\Users\', ':\ProgramData\', '\Windows\Temp\', ':\Temp\', ':\PerfLogs\']
+    - Image|contains: [':\Users\', ':\ProgramData\', '\Windows\Temp\', ':\Temp\', ':\Tmp\', ':\PerfLogs\']
     - CommandLine|contains: ['--set-password', '--silent', '--password']
   condition: selection and context
 falsepositives:

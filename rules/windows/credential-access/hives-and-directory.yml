@@ -13,7 +13,7 @@ detection:
   verb:
     CommandLine|contains: [' save ', ' export ']
   hive:
-    CommandLine|re|i: '(hklm|hkey_local_machine)\\+(sam|security)\\?["'']?\s'
+    CommandLine|re|i: '(hklm|hkey_local_machine)\\+(sam|security)\b'
   condition: program and verb and hive
 level: high
 cases:
@@ -60,9 +60,9 @@ detection:
     CommandLine|contains: ['\config\SAM', '\config\SECURITY', '\ntds.dit']
   means:
     CommandLine|contains: ['HarddiskVolumeShadowCopy', 'copy ', 'Copy-Item', '::Copy', '/vss', ' /y ', 'NinjaCopy']
-  filter_profile:
-    CommandLine|contains: '\config\systemprofile'
-  condition: file and means and not filter_profile
+  condition: file and means
+falsepositives:
+  - Responders collecting evidence.
 level: high
 cases:
   match:
@@ -126,7 +126,7 @@ tags: [attack.credential-access, attack.t1003.002, attack.t1003.003]
 logsource: {product: windows, category: file_event}
 detection:
   selection:
-    TargetFilename|contains: [':\Users\', ':\ProgramData\', '\Windows\Temp\', ':\Temp\', ':\PerfLogs\']
+    TargetFilename|contains: [':\Users\', ':\ProgramData\', '\Windows\Temp\', ':\Temp\', ':\Tmp\', ':\PerfLogs\']
     TargetFilename|endswith:
       - '\ntds.dit'
       - '\sam'
@@ -138,6 +138,8 @@ detection:
       - '\security.hive'
       - '\security.save'
   condition: selection
+falsepositives:
+  - Responders collecting evidence.
 level: high
 cases:
   match:

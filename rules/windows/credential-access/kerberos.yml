@@ -143,7 +143,7 @@ detection:
     Initiated: 'true'
   source:
     - Image|endswith: ['\cmd.exe', '\powershell.exe', '\pwsh.exe', '\rundll32.exe', '\regsvr32.exe']
-    - Image|contains: [':\Users\', ':\ProgramData\', '\Windows\Temp\', ':\Temp\', ':\PerfLogs\']
+    - Image|contains: [':\Users\', ':\ProgramData\', '\Windows\Temp\', ':\Temp\', ':\Tmp\', ':\PerfLogs\']
   condition: selection and source
 falsepositives:
   - Port scanners, and programs with their own Kerberos library.
@@ -183,7 +183,9 @@ logsource: {product: windows, category: command_text}
 detection:
   selection:
     CommandLine|contains: ['-exportPFX', '/exportPFX', 'Export-PfxCertificate -', '-backupKey']
-  condition: selection
+  filter_module:
+    Path|startswith: ['C:\Program Files\WindowsPowerShell\Modules\', 'C:\Windows\System32\WindowsPowerShell\']
+  condition: selection and not filter_module
 falsepositives:
   - Moving a certificate to another server.
 level: medium
@@ -209,3 +211,24 @@ cases:
     - {CommandLine: 'Export-AADIntADFSCertificates'}
   ignore:
     - {CommandLine: 'Get-AdfsCertificate'}
+---
+title: Certificate requested in another user's name
+id: d951d14c-2890-4c94-bbe6-a727d88cdaae
+description: >-
+  The request supplies its own principal name. A template that allows this lets any user log on as an administrator.
+author: Lymer
+tags: [attack.credential-access, attack.t1649]
+logsource: {product: windows, service: security}
+detection:
+  selection:
+    EventID: [4886, 4887]
+    Attributes|contains: 'upn='
+  condition: selection
+falsepositives:
+  - Enrolment on behalf of others, as device management does.
+level: medium
+cases:
+  match:
+    - {EventID: 4886, Attributes: 'CertificateTemplate:User SAN:upn=admin@corp.example'}
+  ignore:
+    - {EventID: 4886, Attributes: 'CertificateTemplate:Web SAN:dns=web-01.corp.example'}

@@ -17,7 +17,9 @@ detection:
       - 'C:\Program Files (x86)\'
       - 'C:\ProgramData\Microsoft\Windows Defender\Platform\'
       - 'C:\Program Files\Windows Defender\'
-  condition: selection and not filter_installed
+  filter_managed:
+    CallTrace|contains: '\System.ni.dll+'
+  condition: selection and not 1 of filter_*
 level: high
 cases:
   match:
@@ -30,6 +32,10 @@ cases:
       TargetImage: 'C:\Windows\System32\lsass.exe'
       GrantedAccess: '0x1000'
       CallTrace: 'UNKNOWN(000001F2A0C31B20)'
+    - SourceImage: 'C:\Tools\monitor.exe'
+      TargetImage: 'C:\Windows\System32\lsass.exe'
+      GrantedAccess: '0x1410'
+      CallTrace: 'C:\Windows\assembly\System.ni.dll+381e70|UNKNOWN(00007FF8A0C31B20)'
 ---
 title: LSASS memory dumped through the debugging library
 id: 8a7da7cf-b507-426a-a428-b9ca7eb6157a
@@ -90,7 +96,11 @@ detection:
       - 'C:\Windows\Sysmon.exe'
       - 'C:\Windows\Sysmon64.exe'
       - 'C:\Windows\explorer.exe'
-  condition: access and (script or not installed)
+      - 'C:\WindowsAzure\'
+  filter_listing:
+    GrantedAccess: ['0x410', '0x1410']
+    CallTrace|contains: '\System.ni.dll+'
+  condition: access and (script or not installed) and not filter_listing
 falsepositives:
   - Installers and process viewers that open every process.
 level: medium
@@ -136,6 +146,7 @@ detection:
       - 'C:\Windows\Sysmon.exe'
       - 'C:\Windows\Sysmon64.exe'
       - 'C:\Windows\explorer.exe'
+      - 'C:\WindowsAzure\'
   condition: access and (script or not installed)
 falsepositives:
   - Installers and process viewers that open every process.

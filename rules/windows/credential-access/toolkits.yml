@@ -157,8 +157,8 @@ cases:
     - TargetObject: 'HKLM\System\CurrentControlSet\Services\Vpn\NetworkProvider\ProviderPath'
       Image: 'C:\Windows\System32\msiexec.exe'
 ---
-title: LSASS wrote a password log or ticket file
-id: 3126047b-8d64-4c7b-9709-fc2d70d46266
+title: Stolen ticket or password log written
+id: e07c111f-d405-455a-8472-aa94ca5f7283
 description: >-
   Credential tools leave Kerberos tickets as .kirbi files, and their security packages log passwords under fixed
   names.

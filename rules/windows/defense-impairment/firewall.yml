@@ -66,6 +66,43 @@ cases:
   ignore:
     - {EventID: 2003, SettingType: 1, SettingValue: '01000000'}
 ---
+title: Firewall opened by a shell or for a temporary program
+id: 0b160d31-8d15-4b40-844a-9acc241c752f
+description: >-
+  The firewall's own log, which is on by default, shows an allow rule made with netsh or for a program that is not
+  installed.
+author: Lymer
+tags: [attack.defense-impairment, attack.t1686.003]
+logsource: {product: windows, service: firewall-as}
+detection:
+  selection:
+    EventID: [2004, 2071, 2097]
+    Action: 3
+  origin:
+    - ModifyingApplication|endswith: ['\netsh.exe', '\powershell.exe']
+    - ApplicationPath|contains:
+        - '\Users\Public\'
+        - '\AppData\Local\Temp\'
+        - '\Windows\Temp\'
+        - '\Downloads\'
+        - ':\Temp\'
+        - ':\Tmp\'
+        - ':\PerfLogs\'
+  filter_installed:
+    ApplicationPath|startswith: ['C:\Program Files\', 'C:\Program Files (x86)\']
+  condition: selection and origin and not filter_installed
+falsepositives:
+  - Installers.
+level: low
+cases:
+  match:
+    - {EventID: 2004, Action: 3, ApplicationPath: 'C:\Users\Public\u.exe'}
+  ignore:
+    - EventID: 2004
+      Action: 3
+      ApplicationPath: 'C:\Program Files\Example\e.exe'
+      ModifyingApplication: 'C:\Windows\System32\netsh.exe'
+---
 title: Firewall switched off in an audited change
 id: aa15d52a-5c4b-4ff6-bc50-f41ab1f47d02
 description: Policy change auditing recorded the firewall being disabled for a profile.

@@ -55,7 +55,7 @@ detection:
   condition: (wevtutil and verb) or other
 falsepositives:
   - Preparing a machine image.
-level: high
+level: medium
 cases:
   match:
     - {Image: 'C:\Windows\System32\wevtutil.exe', CommandLine: 'wevtutil cl Security'}
@@ -142,7 +142,7 @@ id: 0733ad4e-078f-4555-9c86-8d07d2a18e1e
 description: The event log service, a channel, PowerShell's logging or .NET's tracing was disabled.
 author: Lymer
 tags: [attack.defense-impairment, attack.t1685.001, attack.t1112]
-logsource: {product: windows, category: registry_set}
+logsource: {product: windows, category: registry_event}
 detection:
   selection:
     - TargetObject|endswith: '\Services\EventLog\Start'
@@ -165,6 +165,7 @@ level: high
 cases:
   match:
     - {TargetObject: 'HKLM\System\CurrentControlSet\Services\EventLog\Start', Details: 'DWORD (0x00000004)'}
+    - {EventID: 13, TargetObject: 'HKLM\System\CurrentControlSet\Control\MiniNt\(Default)'}
   ignore:
     - {TargetObject: 'HKLM\System\CurrentControlSet\Services\EventLog\Start', Details: 'DWORD (0x00000002)'}
 ---

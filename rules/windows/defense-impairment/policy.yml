@@ -121,7 +121,9 @@ detection:
   filter_controllers:
     - SubjectUserName|endswith: '$'
     - SubjectUserSid: 'S-1-5-7'
-  condition: selection and not filter_controllers
+  filter_promoted:
+    ServicePrincipalNames|contains: 'ldap/'
+  condition: selection and not 1 of filter_*
 falsepositives:
   - Promoting a domain controller.
 level: high
@@ -130,6 +132,9 @@ cases:
     - {EventID: 4742, ServicePrincipalNames: 'GC/ws-14.corp.example/corp.example', SubjectUserName: 'ana'}
   ignore:
     - {EventID: 4742, ServicePrincipalNames: 'HOST/ws-14.corp.example', SubjectUserName: 'ana'}
+    - EventID: 4742
+      ServicePrincipalNames: 'ldap/dc-02.corp.example GC/dc-02.corp.example/corp.example'
+      SubjectUserName: 'ana'
 ---
 title: Registry edited from the command line
 id: 8803ae4d-633d-4302-82e9-69d0b1098cd2

@@ -66,7 +66,7 @@ cases:
 ---
 title: Credential or macro protection switched off
 id: 5a4263a6-d5a1-4ed9-8a7e-973e7aae9121
-description: LSASS's protection, Credential Guard or Office's limits on macros were turned off.
+description: LSASS's protection, Credential Guard, NTLMv2 or Office's limits on macros were turned off.
 author: Lymer
 tags: [attack.defense-impairment, attack.t1685, attack.t1112]
 logsource: {product: windows, category: registry_set}
@@ -83,6 +83,8 @@ detection:
         - '\ProtectedView\DisableAttachmentsInPV'
         - '\ProtectedView\DisableInternetFilesInPV'
       Details: 'DWORD (0x00000001)'
+    - TargetObject|endswith: '\Control\Lsa\LmCompatibilityLevel'
+      Details: ['DWORD (0x00000000)', 'DWORD (0x00000001)', 'DWORD (0x00000002)']
   filter_policy:
     Image: 'C:\Windows\System32\svchost.exe'
   condition: selection and not filter_policy
@@ -153,7 +155,9 @@ detection:
       - 'EnableScriptBlockLogging'
       - 'EnableSmartScreen'
       - 'SmartScreenEnabled'
-  condition: verb and value
+  filter_module:
+    Path|startswith: ['C:\Program Files\WindowsPowerShell\Modules\', 'C:\Windows\System32\WindowsPowerShell\']
+  condition: verb and value and not filter_module
 falsepositives:
   - Hardening scripts, which set the same values the other way.
 level: medium
@@ -199,7 +203,7 @@ detection:
   condition: selection
 falsepositives:
   - Upgrading Sysmon.
-level: medium
+level: low
 cases:
   match:
     - {EventID: 1, Provider_Name: 'Microsoft-Windows-FilterManager', DeviceName: 'SysmonDrv'}

@@ -107,7 +107,9 @@ detection:
       - 'Get-DomainTrust'
       - 'Get-ForestTrust'
       - 'Get-NetDomainTrust'
-  condition: selection
+  filter_module:
+    Path|startswith: ['C:\Program Files\WindowsPowerShell\Modules\', 'C:\Windows\System32\WindowsPowerShell\']
+  condition: selection and not filter_module
 falsepositives:
   - Administrators troubleshooting trusts.
 level: medium
@@ -201,12 +203,10 @@ detection:
       - 'Find-LocalAdminAccess'
       - 'Find-DomainUserLocation'
       - 'Get-NetLocalGroup'
-      - 'Get-DomainGroupMember'
-      - 'Get-DomainUser'
-      - 'Get-DomainComputer'
-      - 'Get-NetUser'
-      - 'Get-NetComputer'
-      - 'Get-NetSession'
+      - 'Get-NetLoggedon'
+      - 'Get-DomainObjectAcl'
+      - 'Find-InterestingDomainAcl'
+      - 'Get-NetGroupMember'
       - 'Invoke-ShareFinder'
       - 'Find-DomainShare'
   condition: selection
@@ -215,7 +215,7 @@ falsepositives:
 level: high
 cases:
   match:
-    - {CommandLine: 'Get-DomainGroupMember ''Domain Admins'''}
+    - {CommandLine: 'Invoke-UserHunter -GroupName ''Domain Admins'''}
   ignore:
     - {CommandLine: 'Get-NetAdapter'}
 ---
@@ -230,11 +230,18 @@ detection:
     CommandLine|contains:
       - '[adsisearcher]'
       - 'DirectoryServices.DirectorySearcher'
+      - 'Get-DomainUser'
+      - 'Get-DomainGroup'
+      - 'Get-DomainComputer'
+      - 'Get-NetUser'
+      - 'Get-NetComputer'
       - 'Get-ADUser -Filter'
       - 'Get-ADGroupMember '
       - 'Get-ADComputer -Filter'
       - 'Get-ADObject -LDAPFilter'
-  condition: selection
+  filter_module:
+    Path|startswith: ['C:\Program Files\WindowsPowerShell\Modules\', 'C:\Windows\System32\WindowsPowerShell\']
+  condition: selection and not filter_module
 falsepositives:
   - Administrators' reports.
 level: low
@@ -276,13 +283,14 @@ detection:
   selection:
     EventID: [4799, 4798]
   caller:
-    - CallerProcessName|endswith: ['\net1.exe', '\powershell.exe', '\pwsh.exe', '\rundll32.exe', '\regsvr32.exe']
+    - CallerProcessName|endswith: ['\net1.exe', '\powershell.exe', '\pwsh.exe']
     - CallerProcessName|contains:
         - '\Users\Public\'
         - '\AppData\Local\Temp\'
         - '\Windows\Temp\'
         - '\Downloads\'
         - ':\Temp\'
+        - ':\Tmp\'
         - ':\PerfLogs\'
   condition: selection and caller
 level: low

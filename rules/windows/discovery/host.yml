@@ -161,7 +161,7 @@ logsource: {product: windows, category: process_creation}
 detection:
   selection:
     - Image|endswith: '\cmd.exe'
-      CommandLine|contains: ['dir /s', 'dir * /s']
+      CommandLine|contains: [' dir /s', ' dir * /s', '"dir /s', '"dir * /s']
     - Image|endswith: '\tree.com'
     - Image|endswith: '\where.exe'
       CommandLine|contains|windash: ' -r '
@@ -176,6 +176,7 @@ cases:
     - {Image: 'C:\Windows\System32\cmd.exe', CommandLine: 'cmd /c dir C:\Users /s /b'}
   ignore:
     - {Image: 'C:\Windows\System32\cmd.exe', CommandLine: 'cmd /c dir'}
+    - {Image: 'C:\Windows\System32\cmd.exe', CommandLine: 'cmd /c rmdir /s /q C:\Build'}
 ---
 title: Time zone or language looked up
 id: e6d048a3-7870-4958-a459-c8ce5f2d1380

@@ -74,6 +74,7 @@ detection:
         - '\Windows\Temp\'
         - '\Downloads\'
         - ':\Temp\'
+        - ':\Tmp\'
         - ':\PerfLogs\'
         - '\Desktop\'
   condition: selection and host

@@ -15,6 +15,7 @@ detection:
       - '\Windows\Temp\'
       - '\Downloads\'
       - ':\Temp\'
+      - ':\Tmp\'
       - ':\PerfLogs\'
       - '\AppData\Roaming\'
   type:
@@ -203,76 +204,58 @@ cases:
   ignore:
     - {Image: 'C:\Windows\System32\msdt.exe', CommandLine: 'msdt.exe /id NetworkDiagnosticsWeb'}
 ---
-title: Defender detected malware
-id: ee3173eb-4800-471f-8c1c-65f082056e15
-description: Antivirus found something on this host. Whether or not it was stopped, someone or something put it there.
+title: User started a downloaded program
+id: d50bfd54-670f-485f-b7f7-d02caf1ae00f
+description: Most are installers, but this is also the moment at which a lure takes effect.
 author: Lymer
 tags: [attack.execution, attack.t1204.002]
-logsource: {product: windows, service: windefend}
+logsource: {product: windows, category: process_creation}
 detection:
   selection:
-    EventID: [1116, 1006, 1015]
-  filter_unwanted:
-    ThreatName|startswith: ['PUA:', 'Adware:', 'Virus:DOS/EICAR']
-  condition: selection and not filter_unwanted
-level: medium
-cases:
-  match:
-    - {EventID: 1116, ThreatName: 'Trojan:Win32/Example.A'}
-  ignore:
-    - {EventID: 1116, ThreatName: 'PUA:Win32/Toolbar'}
----
-title: Defender detected an intruder's tool
-id: 6f2dbde1-31b0-48b5-90ec-cfc7345a04ac
-description: >-
-  Antivirus named a backdoor, a credential thief, ransomware or a remote control framework, which points to a person
-  at work.
-author: Lymer
-tags: [attack.execution, attack.t1204.002]
-logsource: {product: windows, service: windefend}
-detection:
-  selection:
-    EventID: [1116, 1117, 1006]
-    ThreatName|contains:
-      - 'Backdoor:'
-      - 'Ransom:'
-      - 'Mimikatz'
-      - 'Meterpreter'
-      - 'CobaltStrike'
-      - 'Lsass'
-      - 'PowerSploit'
-      - 'Rubeus'
-      - 'Sliver'
-      - 'Empire'
-      - 'Impacket'
-      - 'Webshell'
-      - 'Chopper'
+    Image|contains: '\Downloads\'
+    ParentImage|endswith:
+      - '\explorer.exe'
+      - '\chrome.exe'
+      - '\msedge.exe'
+      - '\firefox.exe'
+      - '\iexplore.exe'
+      - '\brave.exe'
+      - '\opera.exe'
   condition: selection
 falsepositives:
-  - Security tests.
-level: high
-cases:
-  match:
-    - {EventID: 1116, ThreatName: 'HackTool:Win64/Mimikatz.A'}
-  ignore:
-    - {EventID: 1116, ThreatName: 'HackTool:Win32/Keygen'}
----
-title: Application control blocked a program or script
-id: 948d5fe9-9ce1-40c3-9233-72dc88697df3
-description: Something in a user-writable folder tried to run against policy.
-author: Lymer
-tags: [attack.execution, attack.t1204.002]
-logsource: {product: windows, service: applocker}
-detection:
-  selection:
-    EventID: [8004, 8007]
-    FilePath|contains: ['\USERS\', '\TEMP\', '\PROGRAMDATA\']
-  filter_probe:
-    FilePath|contains: '\__PSSCRIPTPOLICYTEST_'
-  condition: selection and not filter_probe
+  - Installing software.
 level: low
 cases:
   match:
-    - {EventID: 8004, FilePath: '%OSDRIVE%\USERS\ANA\DOWNLOADS\A.EXE'}
+    - Image: 'C:\Users\ana\Downloads\viewer.exe'
+      CommandLine: 'C:\Users\ana\Downloads\viewer.exe'
+      ParentImage: 'C:\Windows\explorer.exe'
   ignore:
-    - {EventID: 8002, FilePath: '%OSDRIVE%\USERS\ANA\DOWNLOADS\A.EXE'}
+    - {Image: 'C:\Tools\viewer.exe', CommandLine: 'C:\Tools\viewer.exe', ParentImage: 'C:\Windows\explorer.exe'}
+---
+title: Downloaded or temporary program started a shell
+id: 7797a513-555e-4d7e-96ac-c7ed2632799f
+description: A program that was never installed ran commands, as an implant does for its operator.
+author: Lymer
+tags: [attack.execution, attack.t1059.003]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    Image|endswith: ['\cmd.exe', '\powershell.exe', '\pwsh.exe']
+    ParentImage|contains:
+      - '\Users\Public\'
+      - '\AppData\Local\Temp\'
+      - '\Windows\Temp\'
+      - '\Downloads\'
+      - ':\Temp\'
+      - ':\Tmp\'
+      - ':\PerfLogs\'
+  condition: selection
+falsepositives:
+  - Installers.
+level: low
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\cmd.exe', CommandLine: 'cmd.exe', ParentImage: 'C:\Users\ana\Downloads\viewer.exe'}
+  ignore:
+    - {Image: 'C:\Windows\System32\cmd.exe', CommandLine: 'cmd.exe', ParentImage: 'C:\Windows\explorer.exe'}

@@ -47,6 +47,7 @@ detection:
         - '\Windows\Temp\'
         - '\Downloads\'
         - ':\Temp\'
+        - ':\Tmp\'
         - ':\PerfLogs\'
   condition: selection and child
 falsepositives:
@@ -176,6 +177,7 @@ detection:
         - '\Windows\Temp\'
         - '\Downloads\'
         - ':\Temp\'
+        - ':\Tmp\'
         - ':\PerfLogs\'
     - Image|endswith:
         - '\cmd.exe'
@@ -191,6 +193,7 @@ detection:
         - ':\ProgramData\'
         - '\Windows\Temp\'
         - ':\Temp\'
+        - ':\Tmp\'
         - ':\PerfLogs\'
         - ' -enc'
         - 'iex'

@@ -15,7 +15,7 @@ detection:
   condition: selection
 falsepositives:
   - Backups made with rclone.
-level: high
+level: medium
 cases:
   match:
     - Image: 'C:\Temp\svc.exe'
@@ -66,7 +66,9 @@ detection:
       - 'Invoke-WebRequest*-InFile '
       - 'Invoke-RestMethod*-InFile '
       - 'Send-MailMessage*-Attachments '
-  condition: selection
+  filter_module:
+    Path|startswith: ['C:\Program Files\WindowsPowerShell\Modules\', 'C:\Windows\System32\WindowsPowerShell\']
+  condition: selection and not filter_module
 falsepositives:
   - Scripts that publish builds or reports.
 level: medium
@@ -136,6 +138,7 @@ detection:
         - '\Windows\Temp\'
         - '\Downloads\'
         - ':\Temp\'
+        - ':\Tmp\'
         - ':\PerfLogs\'
   condition: selection and source
 falsepositives:

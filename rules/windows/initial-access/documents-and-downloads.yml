@@ -68,10 +68,11 @@ detection:
         - '\Windows\Temp\'
         - '\Downloads\'
         - ':\Temp\'
+        - ':\Tmp\'
         - ':\PerfLogs\'
         - '\AppData\Roaming\'
     - Image|endswith: '\rundll32.exe'
-      CommandLine|contains: [':\Users\', ':\ProgramData\', '\Windows\Temp\', ':\Temp\', ':\PerfLogs\']
+      CommandLine|contains: [':\Users\', ':\ProgramData\', '\Windows\Temp\', ':\Temp\', ':\Tmp\', ':\PerfLogs\']
   condition: parent and payload
 level: high
 cases:
@@ -187,3 +188,23 @@ cases:
     - {EventID: 1, VhdFileName: 'C:\Users\ana\Downloads\invoice.iso'}
   ignore:
     - {EventID: 1, VhdFileName: 'D:\Machines\build.vhdx'}
+---
+title: Program started from the root of a removable or mounted drive
+id: 50f1b6fa-2988-44cb-a21b-3f47a38c6d1d
+description: A user opened a program at the top of another drive, as with a planted USB stick or a mailed disk image.
+author: Lymer
+tags: [attack.initial-access, attack.t1091, attack.t1204.002]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    ParentImage|endswith: '\explorer.exe'
+    Image|re|i: '^[d-z]:\\[^\\]+$'
+  condition: selection
+falsepositives:
+  - Installing software from a disc or a stick.
+level: low
+cases:
+  match:
+    - {Image: 'E:\photos.exe', CommandLine: 'E:\photos.exe', ParentImage: 'C:\Windows\explorer.exe'}
+  ignore:
+    - {Image: 'D:\Apps\editor.exe', CommandLine: 'D:\Apps\editor.exe', ParentImage: 'C:\Windows\explorer.exe'}

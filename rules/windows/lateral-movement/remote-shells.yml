@@ -61,7 +61,9 @@ detection:
       - 'Enter-PSSession -Comp'
       - 'New-PSSession -Comp'
       - 'Invoke-Command -Session'
-  condition: selection
+  filter_module:
+    Path|startswith: ['C:\Program Files\WindowsPowerShell\Modules\', 'C:\Windows\System32\WindowsPowerShell\']
+  condition: selection and not filter_module
 falsepositives:
   - Remote administration.
 level: low
@@ -153,3 +155,24 @@ cases:
     - {CommandLine: '[Activator]::CreateInstance([Type]::GetTypeFromProgID(''MMC20.Application'',''files-01''))'}
   ignore:
     - {CommandLine: '[Type]::GetTypeFromProgID(''Schedule.Service'')'}
+---
+title: WinRM switched on by a command
+id: c41efb55-7a58-4a82-94e1-f2de7e75bd88
+description: The host now accepts remote shells.
+author: Lymer
+tags: [attack.lateral-movement, attack.t1021.006]
+logsource: {product: windows, category: command_text}
+detection:
+  selection:
+    CommandLine|contains: ['Enable-PSRemoting', 'winrm quickconfig', 'winrm qc']
+  filter_manifest:
+    CommandLine|contains: 'CmdletsToExport'
+  condition: selection and not filter_manifest
+falsepositives:
+  - Set-up scripts.
+level: low
+cases:
+  match:
+    - {CommandLine: 'powershell Enable-PSRemoting -Force'}
+  ignore:
+    - {CommandLine: 'powershell Disable-PSRemoting -Force'}

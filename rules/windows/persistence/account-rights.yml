@@ -10,7 +10,9 @@ detection:
   selection:
     EventID: [4738, 4742]
     UserAccountControl|contains: ['%%2096', '%%2091', '%%2095', '%%2093', '%%2098']
-  condition: selection
+  filter_new_domain:
+    SubjectUserSid: 'S-1-5-7'
+  condition: selection and not filter_new_domain
 falsepositives:
   - Setting up delegation or an old application.
 level: medium

@@ -79,7 +79,9 @@ detection:
       - 'New-ADUser '
       - 'New-MachineAccount '
       - 'AccountManagement.UserPrincipal*.Save('
-  condition: selection
+  filter_module:
+    Path|startswith: ['C:\Program Files\WindowsPowerShell\Modules\', 'C:\Windows\System32\WindowsPowerShell\']
+  condition: selection and not filter_module
 falsepositives:
   - Onboarding scripts.
 level: low
@@ -127,7 +129,10 @@ detection:
       - 'S-1-5-32-548'
       - 'S-1-5-32-549'
       - 'S-1-5-32-550'
-  condition: selection
+  filter_new_domain:
+    - SubjectUserSid: 'S-1-5-7'
+    - MemberSid|endswith: '-512'
+  condition: selection and not filter_new_domain
 falsepositives:
   - Administrators granting access.
 level: low
@@ -159,7 +164,9 @@ detection:
         - 'Organization Management'
         - 'Exchange Windows Permissions'
         - 'Exchange Trusted Subsystem'
-  condition: selection and group
+  filter_new_domain:
+    SubjectUserSid: 'S-1-5-7'
+  condition: selection and group and not filter_new_domain
 falsepositives:
   - Appointing an administrator.
 level: medium

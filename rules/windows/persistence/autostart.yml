@@ -52,6 +52,7 @@ detection:
       - '\Windows\Temp\'
       - '\Downloads\'
       - ':\Temp\'
+      - ':\Tmp\'
       - ':\PerfLogs\'
       - '%TEMP%'
   condition: selection
@@ -85,7 +86,9 @@ detection:
     CommandLine|contains: ['copy ', 'Copy-Item', 'CreateShortcut']
   folder:
     CommandLine|contains: '\Start Menu\Programs\Startup'
-  condition: (registry and key) or (file and folder)
+  filter_module:
+    Path|startswith: ['C:\Program Files\WindowsPowerShell\Modules\', 'C:\Windows\System32\WindowsPowerShell\']
+  condition: ((registry and key) or (file and folder)) and not filter_module
 falsepositives:
   - Set-up scripts.
 level: medium
@@ -271,7 +274,9 @@ detection:
       - 'Shell Folders*Startup'
       - '\Wds\rdpwd'
       - '\Control\NTDS*LsaDbExtPt'
-  condition: verb and key
+  filter_module:
+    Path|startswith: ['C:\Program Files\WindowsPowerShell\Modules\', 'C:\Windows\System32\WindowsPowerShell\']
+  condition: verb and key and not filter_module
 falsepositives:
   - Set-up scripts for kiosks.
 level: medium

@@ -16,6 +16,10 @@ detection:
       - '"C:\ProgramData\Microsoft\Windows Defender\'
   filter_drivers:
     ImagePath|contains: ['System32\drivers\', 'System32\DriverStore\']
+  filter_windows:
+    ImagePath:
+      - '%SystemRoot%\System32\lsass.exe'
+      - 'C:\Windows\system32\dllhost.exe /Processid:{????????-????-????-????-????????????}'
   condition: selection and not 1 of filter_*
 falsepositives:
   - Installing software.
@@ -43,7 +47,7 @@ detection:
   selection:
     Provider_Name: 'Service Control Manager'
     EventID: 7045
-    ImagePath|contains: [':\Users\', ':\ProgramData\', '\Windows\Temp\', ':\Temp\', ':\PerfLogs\']
+    ImagePath|contains: [':\Users\', ':\ProgramData\', '\Windows\Temp\', ':\Temp\', ':\Tmp\', ':\PerfLogs\']
   filter_defender:
     ImagePath|contains: 'C:\ProgramData\Microsoft\Windows Defender\'
   condition: selection and not filter_defender
@@ -96,7 +100,9 @@ detection:
     - CommandLine|contains: [' binpath=', 'Set-ServiceBinary']
     - CommandLine|contains|all: ['New-Service ', '-Bin']
     - CommandLine|contains|all: [' add ', '\Services\', 'ImagePath']
-  condition: selection
+  filter_module:
+    Path|startswith: ['C:\Program Files\WindowsPowerShell\Modules\', 'C:\Windows\System32\WindowsPowerShell\']
+  condition: selection and not filter_module
 falsepositives:
   - Installers.
 level: low
@@ -121,6 +127,7 @@ detection:
       - ':\ProgramData\'
       - '\Windows\Temp\'
       - ':\Temp\'
+      - ':\Tmp\'
       - ':\PerfLogs\'
       - '%COMSPEC%'
       - 'cmd.exe'

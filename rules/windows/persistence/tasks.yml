@@ -51,8 +51,10 @@ detection:
       - '\Windows\Temp\'
       - '\Downloads\'
       - ':\Temp\'
+      - ':\Tmp\'
       - ':\PerfLogs\'
       - '\AppData\Roaming\'
+      - '/Users/Public/'
   condition: program and verb and action
 falsepositives:
   - Administrators' scheduled scripts.
@@ -90,6 +92,7 @@ detection:
         - '\Windows\Temp\'
         - '\Downloads\'
         - ':\Temp\'
+        - ':\Tmp\'
         - ':\PerfLogs\'
     - TaskContentNew|contains:
         - 'powershell'
@@ -103,6 +106,7 @@ detection:
         - '\Windows\Temp\'
         - '\Downloads\'
         - ':\Temp\'
+        - ':\Tmp\'
         - ':\PerfLogs\'
   condition: selection and action
 falsepositives:
@@ -168,18 +172,21 @@ logsource: {product: windows, service: taskscheduler}
 detection:
   selection:
     EventID: 129
-    Path|contains:
-      - 'powershell'
-      - 'mshta'
-      - 'wscript'
-      - 'cmd.exe'
-      - '\Users\Public\'
-      - '\AppData\Local\Temp\'
-      - '\Windows\Temp\'
-      - '\Downloads\'
-      - ':\Temp\'
-      - ':\PerfLogs\'
-  condition: selection
+  action:
+    - Path|contains:
+        - 'powershell'
+        - 'mshta'
+        - 'wscript'
+        - '\cmd.exe'
+        - '\Users\Public\'
+        - '\AppData\Local\Temp\'
+        - '\Windows\Temp\'
+        - '\Downloads\'
+        - ':\Temp\'
+        - ':\Tmp\'
+        - ':\PerfLogs\'
+    - Path: ['cmd', 'cmd.exe']
+  condition: selection and action
 falsepositives:
   - Administrators' scheduled scripts.
 level: low

@@ -182,6 +182,7 @@ detection:
         - '\Windows\Temp\'
         - '\Downloads\'
         - ':\Temp\'
+        - ':\Tmp\'
         - ':\PerfLogs\'
         - 'scrobj.dll'
         - '.sct'

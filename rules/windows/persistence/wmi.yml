@@ -74,7 +74,7 @@ detection:
   selection:
     CommandLine|contains: 'mofcomp'
   place:
-    CommandLine|contains: [':\Users\', ':\ProgramData\', '\Windows\Temp\', ':\Temp\', ':\PerfLogs\']
+    CommandLine|contains: [':\Users\', ':\ProgramData\', '\Windows\Temp\', ':\Temp\', ':\Tmp\', ':\PerfLogs\']
   condition: selection and place
 falsepositives:
   - Installers.

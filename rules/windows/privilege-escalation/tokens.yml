@@ -100,7 +100,7 @@ detection:
   take:
     CommandLine|contains: ['DuplicateToken', 'OpenProcessToken']
   tool:
-    CommandLine|contains: ['Get-System -', 'Invoke-TokenManipulation', 'token::elevate']
+    CommandLine|contains: ['Get-System -Technique', 'Invoke-TokenManipulation', 'token::elevate']
   use:
     CommandLine|contains: ['ImpersonateLoggedOnUser', 'CreateProcessWithToken', 'SetThreadToken']
   condition: (take and use) or tool
@@ -153,3 +153,27 @@ cases:
     - {EventID: 4765, TargetUserName: 'ana'}
   ignore:
     - {EventID: 4738, SidHistory: '-'}
+---
+title: Service installed to lend SYSTEM's token to a pipe
+id: a69a07cc-dbde-4fe2-8b73-fa5280da7033
+description: >-
+  The service only connects to a named pipe, so that the pipe's owner can impersonate SYSTEM: the classic "getsystem".
+author: Lymer
+tags: [attack.privilege-escalation, attack.t1134.001, attack.t1543.003]
+logsource: {product: windows, service: system}
+detection:
+  selection:
+    Provider_Name: 'Service Control Manager'
+    EventID: 7045
+  pipe:
+    - ImagePath|contains|all: ['echo', '\\\\.\pipe\']
+    - ImagePath|contains|all: ['rundll32', ',a /p:']
+  condition: selection and pipe
+level: high
+cases:
+  match:
+    - {EventID: 7045, Provider_Name: 'Service Control Manager', ImagePath: 'cmd.exe /c echo abcdef > \\.\pipe\abcdef'}
+  ignore:
+    - EventID: 7045
+      Provider_Name: 'Service Control Manager'
+      ImagePath: 'C:\Program Files\Example\agent.exe --listen \\.\pipe\agent'

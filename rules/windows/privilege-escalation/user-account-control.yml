@@ -79,7 +79,6 @@ detection:
       - '\cliconfg.exe'
       - '\pkgmgr.exe'
       - '\consent.exe'
-      - '\msconfig.exe'
   child:
     - Image|endswith:
         - '\cmd.exe'
@@ -89,7 +88,7 @@ detection:
         - '\cscript.exe'
         - '\mshta.exe'
         - '\regsvr32.exe'
-    - Image|contains: [':\Users\', ':\ProgramData\', '\Windows\Temp\', ':\Temp\', ':\PerfLogs\']
+    - Image|contains: [':\Users\', ':\ProgramData\', '\Windows\Temp\', ':\Temp\', ':\Tmp\', ':\PerfLogs\']
   condition: selection and child
 level: high
 cases:
@@ -219,7 +218,7 @@ detection:
       - 'UACBypass'
       - 'BypassUAC'
       - 'Bypass-UAC'
-      - 'UACMe'
+      - '\UACMe'
       - 'Akagi32'
       - 'Akagi64'
       - 'EventVwrBypass'

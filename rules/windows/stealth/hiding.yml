@@ -80,6 +80,7 @@ detection:
         - '\Windows\Temp\'
         - '\Downloads\'
         - ':\Temp\'
+        - ':\Tmp\'
         - ':\PerfLogs\'
   condition: selection
 falsepositives:

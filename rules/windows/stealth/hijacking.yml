@@ -49,7 +49,7 @@ tags: [attack.stealth, attack.t1574.001]
 logsource: {product: windows, category: image_load}
 detection:
   selection:
-    ImageLoaded|contains: [':\Users\', ':\ProgramData\', '\Windows\Temp\', ':\Temp\', ':\PerfLogs\']
+    ImageLoaded|contains: [':\Users\', ':\ProgramData\', '\Windows\Temp\', ':\Temp\', ':\Tmp\', ':\PerfLogs\']
     ImageLoaded|endswith:
       - '\version.dll'
       - '\winmm.dll'

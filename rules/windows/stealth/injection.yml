@@ -22,11 +22,15 @@ detection:
         - '\onenote.exe'
         - '\visio.exe'
         - '\msbuild.exe'
-    - SourceImage|contains: [':\Users\', ':\ProgramData\', '\Windows\Temp\', ':\Temp\', ':\PerfLogs\']
-  filter_defender:
-    SourceImage|startswith:
-      - 'C:\ProgramData\Microsoft\Windows Defender\Platform\'
-      - 'C:\Program Files\Windows Defender\'
+    - SourceImage|contains:
+        - '\Users\Public\'
+        - '\AppData\Local\Temp\'
+        - '\Windows\Temp\'
+        - '\Downloads\'
+        - ':\Temp\'
+        - ':\Tmp\'
+        - ':\PerfLogs\'
+        - '\Desktop\'
   filter_console:
     StartFunction: ['CtrlRoutine', 'DbgUiRemoteBreakin']
   filter_self:
@@ -37,7 +41,7 @@ falsepositives:
 level: high
 cases:
   match:
-    - {SourceImage: 'C:\Users\ana\u.exe', TargetImage: 'C:\Windows\explorer.exe'}
+    - {SourceImage: 'C:\Users\ana\Downloads\u.exe', TargetImage: 'C:\Windows\explorer.exe'}
   ignore:
     - {SourceImage: 'C:\Windows\System32\csrss.exe', TargetImage: 'C:\Windows\System32\cmd.exe'}
 ---

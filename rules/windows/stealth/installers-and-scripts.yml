@@ -15,6 +15,7 @@ detection:
       - '\Windows\Temp\'
       - '\Downloads\'
       - ':\Temp\'
+      - ':\Tmp\'
       - ':\PerfLogs\'
       - '-decompile'
   condition: program and selection
@@ -41,7 +42,7 @@ detection:
     CommandLine|contains|windash: ' -q'
   origin:
     ParentImage|endswith: ['\cmd.exe', '\powershell.exe', '\pwsh.exe', '\wscript.exe', '\cscript.exe', '\mshta.exe']
-    CommandLine|contains: [':\Users\', ':\ProgramData\', '\Windows\Temp\', ':\Temp\', ':\PerfLogs\']
+    CommandLine|contains: [':\Users\', ':\ProgramData\', '\Windows\Temp\', ':\Temp\', ':\Tmp\', ':\PerfLogs\']
   condition: program and quiet and origin
 falsepositives:
   - Software deployment.
@@ -117,6 +118,7 @@ detection:
       - ':\ProgramData\'
       - '\Windows\Temp\'
       - ':\Temp\'
+      - ':\Tmp\'
       - ':\PerfLogs\'
       - '/LogToConsole=false'
   condition: program and selection
@@ -143,9 +145,9 @@ detection:
     - Image|endswith: '\odbcconf.exe'
       CommandLine|contains: ['regsvr', '.rsp']
     - Image|endswith: '\control.exe'
-      CommandLine|contains|all: ['.cpl', ':\']
+      CommandLine|contains: [':\Users\\*.cpl', '\Temp\\*.cpl', ':\ProgramData\\*.cpl']
     - Image|endswith: '\wuauclt.exe'
-      CommandLine|contains|all: ['UpdateDeploymentProvider', ':\']
+      CommandLine|contains: ['/UpdateDeploymentProvider ?:\', '/UpdateDeploymentProvider "?:\']
     - Image|endswith: '\InfDefaultInstall.exe'
       CommandLine|contains: '.inf'
     - Image|endswith: '\Register-CimProvider.exe'
@@ -165,6 +167,7 @@ detection:
         - '\Windows\Temp\'
         - '\Downloads\'
         - ':\Temp\'
+        - ':\Tmp\'
         - ':\PerfLogs\'
     - ParentImage|endswith: '\provlaunch.exe'
     - CommandLine|contains:
@@ -172,16 +175,18 @@ detection:
         - '--utility-cmd-prefix='
         - '--renderer-cmd-prefix='
         - '\Provisioning\Commands\'
-  filter_windows:
-    Image|endswith: ['\control.exe', '\wuauclt.exe']
-    CommandLine|contains: ['C:\Windows\System32\\*.cpl', 'C:\Windows\System32\UpdateDeploy']
-  condition: selection and not filter_windows
+  filter_update:
+    Image|endswith: '\wuauclt.exe'
+    ParentImage: ['C:\Windows\System32\svchost.exe', 'C:\Windows\System32\MoUsoCoreWorker.exe']
+  condition: selection and not filter_update
 level: medium
 cases:
   match:
     - {Image: 'C:\Windows\System32\odbcconf.exe', CommandLine: 'odbcconf /a {regsvr C:\Temp\a.dll}'}
   ignore:
     - {Image: 'C:\Windows\System32\control.exe', CommandLine: 'control.exe C:\Windows\System32\timedate.cpl'}
+    - Image: 'C:\Windows\System32\wuauclt.exe'
+      CommandLine: 'C:\Windows\System32\wuauclt.exe /UpdateDeploymentProvider UpdateDeploymentProvider.dll /RunHandlerComServer'
 ---
 title: Signed Windows script used to run a command
 id: 42066a56-5ad2-413a-a471-31836a661615
@@ -221,6 +226,7 @@ detection:
         - '\Windows\Temp\'
         - '\Downloads\'
         - ':\Temp\'
+        - ':\Tmp\'
         - ':\PerfLogs\'
         - '.xml'
         - '.txt'

@@ -170,7 +170,7 @@ detection:
         - '.doc.scr'
         - '.docx.scr'
         - '   .exe'
-    - Image|re: '\x{202e}'
+    - Image|contains: "\u202e"
   condition: selection
 level: high
 cases:
@@ -200,7 +200,8 @@ detection:
         - '\Windows\addins\'
         - '\spool\drivers\color\'
         - '\System32\Tasks\'
-    - Image|re|i: '^[a-z]:\\ProgramData\\[^\\]+$'
+    - Image|contains: ':\ProgramData\'
+      Image|re|i: '^[a-z]:\\ProgramData\\[^\\]+$'
   condition: selection
 level: medium
 cases:
@@ -240,3 +241,22 @@ cases:
     - Image: 'C:\Windows\System32\svchost.exe'
       CommandLine: 'svchost.exe -k netsvcs'
       ParentImage: 'C:\Windows\System32\services.exe'
+---
+title: Administration tool run under another name
+id: d0242ae3-64ce-46b2-87dc-cad5db3b1b5b
+description: Administrators have no reason to rename these tools. Intruders do, because the real names draw attention.
+author: Lymer
+tags: [attack.stealth, attack.t1036.003]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    OriginalFileName: ['psexec.c', 'procdump', 'rclone.exe', 'AdFind.exe', 'Plink', 'sdelete.exe']
+  filter_named:
+    Image|endswith: ['\psexec*.exe', '\procdump*.exe', '\rclone*.exe', '\adfind.exe', 'plink.exe', '\sdelete*.exe']
+  condition: selection and not filter_named
+level: high
+cases:
+  match:
+    - {Image: 'C:\Temp\svc.exe', CommandLine: 'C:\Temp\svc.exe copy D:\Data remote:a', OriginalFileName: 'rclone.exe'}
+  ignore:
+    - {Image: 'C:\Tools\PsExec64.exe', CommandLine: 'C:\Tools\PsExec64.exe /?', OriginalFileName: 'psexec.c'}

@@ -35,6 +35,7 @@ detection:
       - '\Windows\Temp\'
       - '\Downloads\'
       - ':\Temp\'
+      - ':\Tmp\'
       - ':\PerfLogs\'
       - '.jpg'
       - '.png'
@@ -166,7 +167,7 @@ detection:
     - Image|endswith: '\mshta.exe'
     - OriginalFileName: 'mshta.exe'
   selection:
-    CommandLine|contains: [':\Users\', ':\ProgramData\', '\Windows\Temp\', ':\Temp\', ':\PerfLogs\']
+    CommandLine|contains: [':\Users\', ':\ProgramData\', '\Windows\Temp\', ':\Temp\', ':\Tmp\', ':\PerfLogs\']
   condition: program and selection
 falsepositives:
   - In-house tools.

@@ -14,7 +14,9 @@ detection:
       - '.LastAccessTime ='
       - ']::SetCreationTime'
       - ']::SetLastWriteTime'
-  condition: selection
+  filter_module:
+    Path|startswith: ['C:\Program Files\WindowsPowerShell\Modules\', 'C:\Windows\System32\WindowsPowerShell\']
+  condition: selection and not filter_module
 falsepositives:
   - Scripts that copy files and keep their times.
 level: medium
@@ -75,6 +77,7 @@ detection:
       CommandLine|contains: ['Remove-Item *.exe', 'Remove-Item *.dll', 'Remove-Item *.ps1', 'Remove-Item *.dmp']
   filter_installed:
     - ParentImage|startswith: ['C:\Program Files\', 'C:\Program Files (x86)\']
+    - ParentImage: 'C:\Windows\System32\runonce.exe'
     - CommandLine|contains: '\AppData\Local\Microsoft\OneDrive\'
   condition: selection and not filter_installed
 falsepositives:
