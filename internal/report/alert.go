@@ -10,7 +10,7 @@ import (
 
 // AppendAlert appends a as one line of JSON, with its evidence as logged. It allocates nothing.
 func AppendAlert(dst []byte, a *event.Alert) []byte {
-	dst = append(append(dst, `{"id":"`...), a.Key()...)
+	dst = a.AppendKey(append(dst, `{"id":"`...))
 	dst = appendTimeOrNull(append(dst, `","time":`...), alertTime(a))
 	dst = appendString(append(dst, `,"detector":`...), a.Rule.Detector)
 	dst = appendString(append(dst, `,"rule":`...), a.Rule.ID)
@@ -60,7 +60,7 @@ func AppendAlertText(dst []byte, a *event.Alert) []byte {
 			dst = append(append(dst, "  "...), column...)
 		}
 	}
-	dst = appendDetails(append(dst, "  "...), a.Details, secret.MaskField)
+	dst = appendDetails(append(dst, "  "...), secret.MaskDetails(a.Details))
 	dst = append(append(dst, "  ("...), a.File...)
 	dst = strconv.AppendUint(append(dst, " record "...), a.Record, 10)
 	return append(rewriteTail(dst, start, appendPlain), ')', '\n')
@@ -71,29 +71,29 @@ const AlertCSVHeader = "datetime,timestamp_desc,message,level,host,account,tacti
 
 // AppendAlertCSV appends a as one row for a spreadsheet, with secrets masked and formulas defused.
 func AppendAlertCSV(dst []byte, a *event.Alert) []byte {
-	return endRow(appendAlertCells(dst, a, "Alert", secret.MaskField))
+	return endRow(appendAlertCells(dst, a, secret.MaskDetails(a.Details)))
 }
 
-func appendAlertCells(dst []byte, a *event.Alert, description string, mask func(name, value string) string) []byte {
+func appendAlertCells(dst []byte, a *event.Alert, details event.Details) []byte {
 	dst = append(appendTime(dst, alertTime(a)), ',')
-	dst = appendCells(dst, description, a.Rule.Title, a.Rule.Level.String(), a.Host, a.Account)
+	dst = appendCells(dst, "Alert", a.Rule.Title, a.Rule.Level.String(), a.Host, a.Account)
 	dst = appendListCell(dst, a.Rule.Tactics)
 	dst = appendListCell(dst, a.Rule.Techniques)
-	dst = rewriteTail(appendDetails(dst, a.Details, mask), len(dst), appendCell)
+	dst = rewriteTail(appendDetails(dst, details), len(dst), appendCell)
 	dst = append(strconv.AppendInt(dst, int64(max(a.Count, 1)), 10), ',')
 	dst = appendCells(dst, a.Rule.ID, a.Rule.Author, a.File)
 	dst = append(strconv.AppendUint(dst, a.Record, 10), ',')
-	return appendCells(dst, a.Channel, a.Key())
+	return append(a.AppendKey(append(appendCell(dst, a.Channel), '"')), '"', ',')
 }
 
 // appendDetails joins names and values into one text, which is not yet safe to show.
-func appendDetails(dst []byte, details event.Details, mask func(name, value string) string) []byte {
+func appendDetails(dst []byte, details event.Details) []byte {
 	start := len(dst)
 	for name, value := range details.All() {
 		if len(dst) > start {
 			dst = append(dst, " | "...)
 		}
-		dst = append(append(append(dst, name...), ": "...), mask(name, value)...)
+		dst = append(append(append(dst, name...), ": "...), value...)
 	}
 	return dst
 }

@@ -84,7 +84,7 @@ func writeTimeline(w *bufio.Writer, f *findings) error {
 		for ; len(story) > 0 && !story[0].time.After(a.Time); story = story[1:] {
 			w.Write(story[0].row)
 		}
-		row := appendAlertCells(w.AvailableBuffer(), a, "Alert", f.maskField)
+		row := appendAlertCells(w.AvailableBuffer(), a, f.detailsOf(a))
 		w.Write(endRow(appendCell(row, f.incidentOf[a])))
 	}
 	for _, rest := range story {

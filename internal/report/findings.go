@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 
 	"lymer/internal/event"
@@ -15,7 +16,8 @@ type findings struct {
 	alerts           []*event.Alert
 	byKey            map[string]*event.Alert
 	incidentOf       map[*event.Alert]string
-	secrets          *secret.Keeper
+	secretsIn        map[*event.Alert][]secret.Finding
+	masker           *secret.Masker
 }
 
 func (h *Hunt) findings() *findings {
@@ -27,17 +29,28 @@ func (h *Hunt) findings() *findings {
 		alerts:     h.Alerts,
 		byKey:      make(map[string]*event.Alert, len(h.Alerts)),
 		incidentOf: map[*event.Alert]string{},
-		secrets:    secret.NewKeeper(),
+		secretsIn:  map[*event.Alert][]secret.Finding{},
 	}
 	// Every secret has to be known before any text is masked: it may appear bare in an earlier event.
+	var known []secret.Finding
 	for _, a := range h.Alerts {
 		f.byKey[a.Key()] = a
-		for name, value := range a.Details.All() {
-			f.secrets.Learn(name, value)
+		if found := secret.FindInDetails(a.Details); len(found) > 0 {
+			f.secretsIn[a], known = found, append(known, found...)
 		}
 	}
-	incidents, leads := each(h.Incidents, f.withExposures), each(h.Leads, f.withExposures)
-	f.incidents, f.leads = each(incidents, f.present), each(leads, f.present)
+	for _, incident := range slices.Concat(h.Incidents, h.Leads) {
+		for _, step := range incident.Steps {
+			for _, a := range f.alertsOf(step) {
+				f.incidentOf[a] = cmp.Or(f.incidentOf[a], incident.ID)
+			}
+			for _, quote := range step.Quotes {
+				known = append(known, secret.Find(quote.Text)...)
+			}
+		}
+	}
+	f.masker = secret.NewMasker(known)
+	f.incidents, f.leads = each(h.Incidents, f.present), each(h.Leads, f.present)
 	h.prepared = f
 	return f
 }
@@ -58,51 +71,51 @@ func (f *findings) alertsOf(step event.Step) []*event.Alert {
 }
 
 func (f *findings) mask(text string) string {
-	return f.maskField("", text)
-}
-
-func (f *findings) maskField(name, value string) string {
 	if f.hunt.ShowSecrets {
-		return value
+		return text
 	}
-	return f.secrets.Mask(name, value)
+	return f.masker.Mask(text)
 }
 
-// withExposures lists the secrets in an incident's evidence: the first sighting of each kind and owner on each host.
-func (f *findings) withExposures(incident event.Incident) event.Incident {
-	var seen []event.Exposure
-	note := func(name, text string, where event.Exposure) {
-		for _, found := range f.secrets.Learn(name, text) {
-			where.Kind, where.Owner = found.Kind.String(), found.Owner
+// detailsOf returns an alert's fields as they may be shown.
+func (f *findings) detailsOf(a *event.Alert) event.Details {
+	if f.hunt.ShowSecrets || f.secretsIn[a] == nil && !f.masker.Mentions(a.Details) {
+		return a.Details
+	}
+	return f.masker.MaskDetails(a.Details)
+}
+
+// exposures lists the secrets in an incident's evidence: the first sighting of each kind and owner on each host.
+func (f *findings) exposures(incident event.Incident) []event.Exposure {
+	const longestOwner = 100
+	seen := []event.Exposure{}
+	note := func(secrets []secret.Finding, where event.Exposure) {
+		for _, found := range secrets {
+			where.Kind, where.Owner = found.Kind.String(), clip(f.mask(found.Owner), longestOwner)
 			seen = append(seen, where)
 		}
 	}
 	for _, step := range incident.Steps {
 		for _, a := range f.alertsOf(step) {
-			if f.incidentOf[a] == "" {
-				f.incidentOf[a] = incident.ID
-			}
-			for name, value := range a.Details.All() {
-				note(name, value, event.Exposure{Host: step.Host, Time: a.Time, File: a.File, Record: a.Record})
-			}
+			note(f.secretsIn[a], event.Exposure{Host: step.Host, Time: writable(a.Time), File: a.File, Record: a.Record})
 		}
 		for _, q := range step.Quotes {
-			note("", q.Text, event.Exposure{Host: step.Host, Time: q.Time, File: q.File, Record: q.Record})
+			note(secret.Find(q.Text), event.Exposure{Host: step.Host, Time: writable(q.Time), File: q.File, Record: q.Record})
 		}
 	}
 	slices.SortStableFunc(seen, func(a, b event.Exposure) int { return a.Time.Compare(b.Time) })
 	listed := map[event.Exposure]bool{}
-	incident.Exposed = slices.DeleteFunc(seen, func(e event.Exposure) bool {
+	return slices.DeleteFunc(seen, func(e event.Exposure) bool {
 		key := event.Exposure{Kind: e.Kind, Owner: e.Owner, Host: e.Host}
 		repeat := listed[key]
 		listed[key] = true
 		return repeat
 	})
-	return incident
 }
 
 // present returns a copy that shares nothing that it changes.
 func (f *findings) present(in event.Incident) event.Incident {
+	in.Exposed = f.exposures(in)
 	in.Title, in.Summary = f.mask(in.Title), f.mask(in.Summary)
 	in.Start, in.End = writable(in.Start), writable(in.End)
 	for _, list := range []*[]string{&in.Hosts, &in.Targets, &in.Accounts, &in.Addresses, &in.Tactics, &in.Techniques} {
@@ -129,10 +142,6 @@ func (f *findings) present(in event.Incident) event.Incident {
 	in.Indicators = each(in.Indicators, func(found event.Indicator) event.Indicator {
 		found.Value, found.Context = f.mask(found.Value), f.mask(found.Context)
 		return found
-	})
-	in.Exposed = each(in.Exposed, func(e event.Exposure) event.Exposure {
-		e.Time = writable(e.Time)
-		return e
 	})
 	return in
 }

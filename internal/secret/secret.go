@@ -1,38 +1,121 @@
 // Package secret finds passwords and keys in log text, and masks them.
+//
+// A secret is known by its place in a command (commands.go), by the name that it
+// is assigned to (named.go) or by its shape (shapes.go). One pass over the words
+// of a text serves all three, and allocates nothing unless it meets a candidate.
 package secret
 
-import "regexp"
-import "sync"
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
 
 // A Kind is a sort of secret.
 type Kind uint8
 
-func (Kind) String() string { return "password" }
+// The kinds.
+const (
+	Password Kind = iota + 1
+	NTLMHash
+	KerberosKey
+	KerberosTicket
+	APIKey
+	Token
+	PrivateKey
+)
 
-// A Finding is one secret in a text.
+var kindNames = [...]struct{ prose, marker string }{
+	Password:       {"password", "password"},
+	NTLMHash:       {"NTLM hash", "ntlm-hash"},
+	KerberosKey:    {"Kerberos key", "kerberos-key"},
+	KerberosTicket: {"Kerberos ticket", "kerberos-ticket"},
+	APIKey:         {"API key", "api-key"},
+	Token:          {"token", "token"},
+	PrivateKey:     {"private key", "private-key"},
+}
+
+func (k Kind) String() string { return kindNames[k].prose }
+
+// A Finding is one secret in a text, or the marker that an earlier masking left in its place.
 type Finding struct {
 	Kind  Kind
-	Owner string
+	Owner string // the account that it belongs to, when the text says
+
+	value   string // empty for a marker
+	place   span
+	encoded bool // place is a run of base64 that holds the value
 }
 
-var assignment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(password=)[^\s;"]+`) })
+// A span is a piece of the text being scanned.
+type span struct{ start, end int }
 
-// Mask replaces each secret in text by a marker such as [masked-password].
-func Mask(text string) string { return assignment().ReplaceAllString(text, "$1[masked-password]") }
-
-// MaskField masks the value of a named field.
-func MaskField(_, value string) string { return Mask(value) }
-
-// A Keeper masks the texts of one hunt.
-type Keeper struct{}
-
-// NewKeeper returns a Keeper that knows no secret.
-func NewKeeper() *Keeper { return &Keeper{} }
-
-// Learn returns the secrets in a value.
-func (*Keeper) Learn(_, value string) []Finding {
-	return make([]Finding, len(assignment().FindAllString(value, -1)))
+type scanner struct {
+	text  string
+	found []Finding
+	// depth counts the layers of base64 around text.
+	depth int
+	// examined is where the last run of base64 ended.
+	examined int
+	// variables counts the searches for a variable's value, each of which reads the whole text.
+	variables int
 }
 
-// Mask masks a value.
-func (*Keeper) Mask(name, value string) string { return MaskField(name, value) }
+// Find returns the secrets in text, in order.
+func Find(text string) []Finding {
+	return find(text, 0)
+}
+
+func find(text string, depth int) []Finding {
+	s := scanner{text: text, depth: depth}
+	for at := 0; at < len(text); at++ {
+		if !isWordByte(text[at]) {
+			continue
+		}
+		word := span{at, wordEnd(text, at)}
+		s.byShape(word)
+		if word.end-word.start <= longestName {
+			var buffer [longestName]byte
+			name := appendFolded(buffer[:0], s.at(word))
+			s.byCommand(word, name)
+			s.byName(word, name)
+		}
+		at = word.end
+	}
+	return tidy(s.found)
+}
+
+func (s *scanner) at(place span) string { return s.text[place.start:place.end] }
+
+// add records the value at place, unless it only stands for a secret.
+func (s *scanner) add(kind Kind, place span, owner string) {
+	value := s.at(place)
+	if isVariable(owner) {
+		owner = ""
+	}
+	if at := strings.Index(value, markerOpening); at >= 0 && s.addMarker(place.start+at, owner) {
+		return
+	}
+	literal := place.start > 0 && s.text[place.start-1] == '\''
+	if isVariable(value) && !literal {
+		s.addAssigned(kind, value, owner)
+	} else if !isPlaceholder(value) {
+		s.found = append(s.found, Finding{Kind: kind, Owner: owner, value: value, place: place})
+	}
+}
+
+// tidy sorts findings and drops those that lie within another, which may know more.
+func tidy(found []Finding) []Finding {
+	slices.SortStableFunc(found, func(a, b Finding) int {
+		return cmp.Or(a.place.start-b.place.start, b.place.end-a.place.end)
+	})
+	kept := found[:0]
+	for _, f := range found {
+		if last := len(kept) - 1; last >= 0 && f.place.end <= kept[last].place.end && (!f.encoded || f.value == "") {
+			kept[last].Owner = cmp.Or(kept[last].Owner, f.Owner)
+		} else {
+			kept = append(kept, f)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,304 @@
+package secret
+
+import (
+	"cmp"
+	"strings"
+)
+
+// An option is a flag that takes a secret.
+type option struct {
+	flag  string // without its dash or slash; in capitals when their case matters
+	owner string // the flag that names the account
+	kind  Kind
+	form  form
+}
+
+// A form says where a flag's value may stand.
+type form uint8
+
+const (
+	apart  form = 1 << iota // -p value, /p:value
+	joined                  // -pvalue
+)
+
+// byCommand reads the arguments of the programs, cmdlets and methods that take a
+// secret by position or behind a flag whose name says nothing.
+func (s *scanner) byCommand(word span, name []byte) {
+	switch string(name) {
+	case "net", "net1":
+		s.net(s.arguments(word))
+	case "psexec", "psexec64", "paexec", "pslist", "pskill", "psinfo", "psservice", "psshutdown", "psloglist",
+		"taskkill", "tasklist", "systeminfo", "winrs", "xfreerdp", "rdesktop", "sshpass", "certutil", "mongo", "mongosh":
+		s.options(word, option{"p", "u", Password, apart})
+	case "crackmapexec", "cme", "netexec", "nxc", "evilwinrm", "smbmap":
+		s.options(word, option{"p", "u", Password, apart}, option{"H", "u", NTLMHash, apart})
+	case "schtasks":
+		s.options(word, option{"rp", "ru", Password, apart}, option{"p", "u", Password, apart})
+	case "sc":
+		s.options(word, option{"password=", "obj=", Password, apart})
+	case "netdom":
+		s.options(word, option{"pd", "ud", Password, apart}, option{"po", "uo", Password, apart})
+	case "adfind", "admod":
+		s.options(word, option{"up", "u", Password, apart})
+	case "ldapsearch", "ldapmodify", "ldapadd":
+		s.options(word, option{"w", "D", Password, apart})
+	case "7z", "7za", "7zr", "7zg", "rar", "winrar", "unrar":
+		s.options(word, option{"p", "", Password, joined}, option{"hp", "", Password, joined})
+	case "zip", "unzip":
+		s.options(word, option{"P", "", Password, apart})
+	case "sqlcmd", "osql", "isql", "bcp":
+		s.options(word, option{"P", "U", Password, apart | joined})
+	case "mysql", "mysqldump", "mysqladmin", "mariadb":
+		s.options(word, option{"p", "u", Password, joined})
+	case "openssl":
+		s.options(word, option{"k", "", Password, apart})
+	case "rediscli":
+		s.options(word, option{"a", "", Password, apart})
+	case "curl":
+		s.pairs(s.arguments(word), ':', "-u", "--user", "--proxy-user")
+	case "smbclient", "rpcclient", "winexe":
+		s.pairs(s.arguments(word), '%', "-U", "--user")
+	case "runascs":
+		s.positional(s.arguments(word), Password, 1, 0)
+	case "authtoken", "addauthtoken", "awssessiontoken":
+		s.positional(s.arguments(word), Token, 0, -1)
+	case "awssecretaccesskey":
+		s.positional(s.arguments(word), APIKey, 0, -1)
+	case "identified": // SQL's IDENTIFIED BY 'password'
+		if args := s.arguments(word); len(args) > 1 && isOneOf(s.at(args[0]), "by") && s.text[args[1].start-1] == '\'' {
+			s.add(Password, args[1], "")
+		}
+	case "echo":
+		s.piped(word)
+	case "converttosecurestring":
+		s.secureString(word)
+	case "networkcredential", "pscredential":
+		s.call(word, 1)
+	case "setpassword":
+		s.call(word, 0)
+	}
+}
+
+// arguments returns those of the command whose program is at word, without their quotes.
+func (s *scanner) arguments(word span) []span {
+	const most = 40
+	at := word.end
+	if byteAt(s.text, at) == '.' {
+		if at = wordEnd(s.text, at+1); !isOneOf(s.text[word.end:at], ".exe", ".py", ".rb") {
+			return nil
+		}
+	}
+	at += len(quoteAt(s.text[at:]))
+	var args []span
+	for len(args) < most && isBlank(byteAt(s.text, at)) {
+		at = skip(s.text, at, isBlank)
+		if strings.IndexByte("&|<>", byteAt(s.text, at)) >= 0 || strings.HasPrefix(s.text[at:], "2>") || strings.HasPrefix(s.text[at:], "1>") {
+			break
+		}
+		arg, next, quoted := s.valueAt(at)
+		if arg.start == arg.end && !quoted && !isOneOf(s.text[at:next], `"`+`"`) {
+			break
+		}
+		// A flag may run straight into a quoted value: /user:"Ann Lee".
+		if !quoted && quoteAt(s.text[next:]) != "" {
+			if value, after, quoted := s.valueAt(next); quoted {
+				arg.end, next = value.end, after
+			}
+		}
+		args, at = append(args, arg), next
+	}
+	return args
+}
+
+func isSwitch(arg string) bool {
+	return strings.HasPrefix(arg, "/") || strings.HasPrefix(arg, "-")
+}
+
+// flagValue finds the value of a flag among args, or returns an empty span.
+func (s *scanner) flagValue(args []span, flag string, allowed form) span {
+	for i, arg := range args {
+		if isSwitch(s.at(arg)) {
+			arg.start++
+		} else if !strings.HasSuffix(flag, "=") { // sc.exe's flags have no dash
+			continue
+		}
+		text := s.at(arg)
+		if flag == "" || !hasPrefixFold(text, flag) || flag != strings.ToLower(flag) && !strings.HasPrefix(text, flag) {
+			continue
+		}
+		rest := span{arg.start + len(flag), arg.end}
+		switch {
+		case rest.start == rest.end:
+			if allowed&apart != 0 && i+1 < len(args) && (!isSwitch(s.at(args[i+1])) || s.text[args[i+1].start-1] != ' ') {
+				return args[i+1]
+			}
+			continue
+		case allowed&apart != 0 && s.text[rest.start] == ':':
+			rest.start++
+		case allowed&joined == 0:
+			continue
+		}
+		value, _, _ := s.valueAt(rest.start)
+		if byteAt(s.text, arg.start-2) == '"' { // the flag is inside the quotes
+			value = rest
+		}
+		return value
+	}
+	return span{}
+}
+
+func (s *scanner) options(word span, options ...option) {
+	args := s.arguments(word)
+	for _, o := range options {
+		if value := s.flagValue(args, o.flag, o.form); fits(o.kind, s.at(value)) {
+			s.add(o.kind, value, s.at(s.flagValue(args, o.owner, apart|o.form)))
+		}
+	}
+}
+
+// positional takes the secret, and its owner unless that is negative, from the arguments at these positions.
+func (s *scanner) positional(args []span, kind Kind, secret, owner int) {
+	if secret >= len(args) || isSwitch(s.at(args[secret])) || !fits(kind, s.at(args[secret])) {
+		return
+	}
+	name := ""
+	if owner >= 0 {
+		name = s.at(args[owner])
+	}
+	s.add(kind, args[secret], name)
+}
+
+// net reads "net user NAME PASSWORD" and "net use [DRIVE] SHARE PASSWORD /user:NAME", whose switches may stand anywhere.
+func (s *scanner) net(args []span) {
+	var plain []span
+	for _, arg := range args {
+		if text := s.at(arg); !strings.HasPrefix(text, "/") && !isOneOf(text, "-add", "-domain") {
+			plain = append(plain, arg)
+		}
+	}
+	if len(plain) < 3 {
+		return
+	}
+	switch verb := s.at(plain[0]); {
+	case isOneOf(verb, "user", "users"):
+		s.add(Password, plain[2], s.at(plain[1]))
+	case isOneOf(verb, "use"):
+		for i, arg := range plain[:len(plain)-1] {
+			if share := s.at(arg); strings.HasPrefix(share, `\\`) || hasPrefixFold(share, "http") {
+				owner := cmp.Or(s.flagValue(args, "user", apart), s.flagValue(args, "u", apart))
+				s.add(Password, plain[i+1], s.at(owner))
+				return
+			}
+		}
+	}
+}
+
+// pairs reads user and password from the one argument after any of the flags.
+func (s *scanner) pairs(args []span, separator byte, flags ...string) {
+	for i := 1; i < len(args); i++ {
+		if isOneOf(s.at(args[i-1]), flags...) {
+			s.pair(args[i], separator)
+		}
+	}
+}
+
+func (s *scanner) pair(both span, separator byte) {
+	if at := strings.IndexByte(s.at(both), separator); at >= 0 {
+		s.add(Password, span{both.start + at + 1, both.end}, s.at(both)[:at])
+	}
+}
+
+// piped reads a password that echo hands to a program which would have asked for it.
+func (s *scanner) piped(echo span) {
+	const reach = 200
+	line, _, _ := strings.Cut(s.text[echo.end:min(len(s.text), echo.end+reach)], "\n")
+	_, receiver, isPiped := strings.Cut(line, "|")
+	if !isPiped {
+		return
+	}
+	args := s.arguments(echo)
+	switch {
+	case len(args) == 0:
+	case strings.Contains(receiver, "chpasswd"):
+		s.pair(args[len(args)-1], ':')
+	case strings.Contains(receiver, "sudo -S") || strings.Contains(receiver, "passwd --stdin") ||
+		strings.Contains(receiver, "-password-stdin") || strings.Contains(receiver, "--set-password"):
+		s.add(Password, args[len(args)-1], "")
+	}
+}
+
+// secureString finds the text given to ConvertTo-SecureString: as an argument, from a pipe, or in the module log.
+func (s *scanner) secureString(word span) {
+	const logged = `): name="String"; value=`
+	if hasPrefixFold(s.text[word.end:], logged) {
+		value, _, _ := s.valueAt(word.end + len(logged))
+		s.add(Password, value, "")
+		return
+	}
+	owner := cmp.Or(s.credentialOwner(word), s.ownerNear(word))
+	args := s.arguments(word)
+	for i, arg := range args {
+		if !isSwitch(s.at(arg)) && (i == 0 || !isOneOf(s.at(args[i-1]), "-Key", "-SecureKey", "-ErrorAction")) {
+			// A bare word after the name, with no -AsPlainText, is prose.
+			if len(args) > 1 && isSwitch(s.at(args[1-min(i, 1)])) || !isBlank(s.text[arg.start-1]) {
+				s.add(Password, arg, owner)
+			}
+			return
+		}
+	}
+	before, isPiped := strings.CutSuffix(strings.TrimRight(s.text[:word.start], " "), "|")
+	if before = strings.TrimRight(before, " "); !isPiped || before == "" {
+		return
+	}
+	end := len(before)
+	if mark := before[end-1]; mark == '"' || mark == '\'' {
+		if start := strings.LastIndexByte(before[:end-1], mark); start >= 0 {
+			s.add(Password, span{start + 1, end - 1}, owner)
+		}
+	} else if start := strings.LastIndexAny(before, " (=;\n") + 1; isVariable(before[start:]) {
+		s.add(Password, span{start, end}, owner)
+	}
+}
+
+// credentialOwner returns the account in a PSCredential that is made close to word.
+func (s *scanner) credentialOwner(word span) string {
+	const reach, class = 240, "pscredential"
+	for at := max(0, word.start-reach); at < min(len(s.text), word.end+reach); at++ {
+		if hasPrefixFold(s.text[at:], class) {
+			if args := s.callArguments(at + len(class)); len(args) > 0 {
+				return s.at(args[0])
+			}
+		}
+	}
+	return ""
+}
+
+// call takes the password from one position in the argument list of a method or constructor.
+func (s *scanner) call(word span, position int) {
+	s.positional(s.callArguments(word.end), Password, position, position-1)
+}
+
+// callArguments reads a list of strings and variables, in any of PowerShell's ways to write one.
+func (s *scanner) callArguments(at int) []span {
+	for _, opening := range [...]string{"]::new", " -ArgumentList", " ", "@", "("} {
+		if hasPrefixFold(s.text[at:], opening) {
+			at += len(opening)
+		}
+	}
+	var args []span
+	for len(args) < 2 {
+		arg, next, quoted := s.valueAt(skip(s.text, at, isBlank))
+		if !quoted {
+			if byteAt(s.text, arg.start) != '$' {
+				break
+			}
+			arg.end = skip(s.text, arg.start+1, isWordByte)
+			next = arg.end
+		}
+		args = append(args, arg)
+		if at = skip(s.text, next, isBlank) + 1; byteAt(s.text, at-1) != ',' {
+			break
+		}
+	}
+	return args
+}
