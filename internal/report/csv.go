@@ -80,7 +80,7 @@ type storyRow struct {
 func writeTimeline(w *bufio.Writer, f *findings) error {
 	w.WriteString(strings.TrimSuffix(AlertCSVHeader, "\n") + ",incident\n")
 	story := storyRows(f)
-	for _, a := range f.alerts {
+	for _, a := range f.hunt.Alerts {
 		for ; len(story) > 0 && !story[0].time.After(a.Time); story = story[1:] {
 			w.Write(story[0].row)
 		}

@@ -13,7 +13,6 @@ import (
 type findings struct {
 	hunt             *Hunt
 	incidents, leads []event.Incident
-	alerts           []*event.Alert
 	byKey            map[string]*event.Alert
 	incidentOf       map[*event.Alert]string
 	secretsIn        map[*event.Alert][]secret.Finding
@@ -26,7 +25,6 @@ func (h *Hunt) findings() *findings {
 	}
 	f := &findings{
 		hunt:       h,
-		alerts:     h.Alerts,
 		byKey:      make(map[string]*event.Alert, len(h.Alerts)),
 		incidentOf: map[*event.Alert]string{},
 		secretsIn:  map[*event.Alert][]secret.Finding{},

@@ -7,6 +7,7 @@
 package report
 
 import (
+	"strings"
 	"time"
 
 	"lymer/internal/event"
@@ -64,13 +65,44 @@ type Source struct {
 	Last    time.Time `json:"last,omitzero"`
 }
 
-// unread returns the files of which some or all could not be read.
-func (h *Hunt) unread() []*source.File {
-	var files []*source.File
-	for _, f := range h.Files {
-		if f.Error != "" || f.Skipped > 0 {
-			files = append(files, f)
+// isUnread reports whether some or all of a file could not be read.
+func isUnread(file *source.File) bool {
+	return file.Error != "" || file.Skipped > 0
+}
+
+// totals are the figures that open the summary and the report.
+type totals struct {
+	Incidents int       `json:"incidents"`
+	Leads     int       `json:"leads"`
+	Logs      int       `json:"logs"`
+	Unread    int       `json:"unread"`
+	Hosts     int       `json:"hosts"`
+	First     time.Time `json:"first"`
+	Last      time.Time `json:"last"`
+}
+
+func (h *Hunt) totals() totals {
+	t := totals{Incidents: len(h.Incidents), Leads: len(h.Leads)}
+	hosts := map[string]bool{}
+	for _, seen := range h.Sources {
+		if seen.Host != "" {
+			hosts[strings.ToLower(seen.Host)] = true
+		}
+		if first := writable(seen.First); !first.IsZero() && (t.First.IsZero() || first.Before(t.First)) {
+			t.First = first
+		}
+		if last := writable(seen.Last); last.After(t.Last) {
+			t.Last = last
 		}
 	}
-	return files
+	t.Hosts = len(hosts)
+	for _, file := range h.Files {
+		if file.Ignored == "" {
+			t.Logs++
+		}
+		if isUnread(file) {
+			t.Unread++
+		}
+	}
+	return t
 }

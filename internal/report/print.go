@@ -26,20 +26,7 @@ var indent = span{text: "  "}
 
 // Print sums up a hunt whose results are in dir, in about a screenful.
 func Print(w io.Writer, h *Hunt, dir string, style Style) {
-	f, s := h.findings(), newScreen(style)
-	s.wrap(3, span{faint, whatWasRead(h)})
-	s.newline()
-	s.wrap(3, verdict(h))
-	if len(f.incidents) > 0 {
-		s.newline()
-		s.story(f.incidents[0])
-		s.headlines("Other incidents", f.incidents[1:], incidentsShown)
-	}
-	s.headlines("Leads, worth a look when there is time", f.leads, leadsShown)
-	if len(f.incidents) == 0 {
-		s.coverage(h)
-	}
-	s.problems(f)
+	s := summary(h.findings(), style)
 	s.newline()
 	s.put(span{text: "Full report: "})
 	s.put(span{bold, filepath.Join(dir, pageName)})
@@ -47,36 +34,35 @@ func Print(w io.Writer, h *Hunt, dir string, style Style) {
 	io.WriteString(w, s.String())
 }
 
-func whatWasRead(h *Hunt) string {
-	hosts, logs := map[string]bool{}, 0
-	var first, last time.Time
-	for _, seen := range h.Sources {
-		if seen.Host != "" {
-			hosts[strings.ToLower(seen.Host)] = true
-		}
-		if !seen.First.IsZero() && (first.IsZero() || seen.First.Before(first)) {
-			first = seen.First
-		}
-		if seen.Last.After(last) {
-			last = seen.Last
-		}
+func summary(f *findings, style Style) *screen {
+	s, totals := newScreen(style), f.hunt.totals()
+	s.wrap(3, span{faint, whatWasRead(f.hunt, totals)})
+	s.heading(verdict(f.hunt, totals))
+	if len(f.incidents) > 0 {
+		s.newline()
+		s.story(f.incidents[0])
+		s.headlines("Other incidents", f.incidents[1:], incidentsShown)
 	}
-	for _, file := range h.Files {
-		if file.Ignored == "" {
-			logs++
-		}
+	s.headlines("Leads, worth a look when there is time", f.leads, leadsShown)
+	if len(f.incidents) == 0 {
+		s.coverage(f.hunt)
 	}
-	text := fmt.Sprintf("Read %s in %s", count(h.Events, "event"), count(logs, "file"))
-	if len(hosts) > 0 {
-		text += " from " + count(len(hosts), "host")
+	s.problems(f)
+	return s
+}
+
+func whatWasRead(h *Hunt, t totals) string {
+	text := fmt.Sprintf("Read %s in %s", count(h.Events, "event"), count(t.Logs, "file"))
+	if t.Hosts > 0 {
+		text += " from " + count(t.Hosts, "host")
 	}
-	if !first.IsZero() {
-		text += ", " + period(first, last)
+	if !t.First.IsZero() {
+		text += ", " + period(t.First, t.Last)
 	}
 	return fmt.Sprintf("%s. %s raised %s.", text, count(h.Rules.Loaded, "rule"), count(len(h.Alerts), "alert"))
 }
 
-func verdict(h *Hunt) span {
+func verdict(h *Hunt, t totals) span {
 	found := "no incident"
 	if len(h.Incidents) > 0 {
 		found = count(len(h.Incidents), "incident")
@@ -85,8 +71,8 @@ func verdict(h *Hunt) span {
 		found += " and " + count(len(h.Leads), "lead")
 	}
 	var gaps []string
-	if unread := len(h.unread()); unread > 0 {
-		gaps = append(gaps, count(unread, "file")+" could not be read in full")
+	if t.Unread > 0 {
+		gaps = append(gaps, count(t.Unread, "file")+" could not be read in full")
 	}
 	if broken := len(h.Rules.Problems); broken > 0 {
 		gaps = append(gaps, count(broken, "rule")+" could not be loaded")
@@ -176,7 +162,7 @@ func keySteps(steps []event.Step, limit int) []event.Step {
 
 func (s *screen) heading(title span) {
 	s.newline()
-	s.wrap(2, title)
+	s.wrap(4, title)
 }
 
 func (s *screen) more(total, shown int) {
@@ -231,8 +217,10 @@ func (s *screen) tally(title string, counts map[string]int64, noun string) {
 
 func (s *screen) problems(f *findings) {
 	var unread []string
-	for _, file := range f.hunt.unread() {
-		unread = append(unread, file.Path+": "+cmp.Or(f.mask(file.Error), count(file.Skipped, "record")+" skipped"))
+	for _, file := range f.hunt.Files {
+		if isUnread(file) {
+			unread = append(unread, file.Path+": "+cmp.Or(f.mask(file.Error), count(file.Skipped, "record")+" skipped"))
+		}
 	}
 	s.list(span{warning, "Could not be read in full"}, unread)
 	s.list(span{warning, "Rules that could not be loaded"}, f.hunt.Rules.Problems)

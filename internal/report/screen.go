@@ -132,16 +132,21 @@ func column(text string, columns int) string {
 	return text + strings.Repeat(" ", columns-columnsOf(text)+2)
 }
 
+// digits writes 12,345.
+func digits[N int | int64](n N) string {
+	text := strconv.FormatInt(int64(n), 10)
+	for at := len(text) - 3; at > 0; at -= 3 {
+		text = text[:at] + "," + text[at:]
+	}
+	return text
+}
+
 // count writes "1 file" or "12,345 files".
 func count[N int | int64](n N, noun string) string {
-	digits := strconv.FormatInt(int64(n), 10)
-	for at := len(digits) - 3; at > 0; at -= 3 {
-		digits = digits[:at] + "," + digits[at:]
-	}
 	if n != 1 {
 		noun += "s"
 	}
-	return digits + " " + noun
+	return digits(n) + " " + noun
 }
 
 // listed names the first few items and counts the rest.

@@ -22,6 +22,7 @@ var outputs = []output{
 	{"alerts.jsonl", writeAlerts},
 	{"timeline.csv", writeTimeline},
 	{"iocs.csv", writeIndicators},
+	{pageName, writePage},
 	{"incidents.json", writeIncidents},
 }
 
@@ -110,7 +111,7 @@ func createPrivate(path string) (*os.File, error) {
 }
 
 func writeAlerts(w *bufio.Writer, f *findings) error {
-	for _, a := range f.alerts {
+	for _, a := range f.hunt.Alerts {
 		w.Write(AppendAlert(w.AvailableBuffer(), a))
 	}
 	return nil

@@ -1,0 +1,164 @@
+// The shapes of incidents.json and alerts.jsonl, and what report.html adds to them.
+
+export type Level = "informational" | "low" | "medium" | "high" | "critical";
+
+export interface Alert {
+  id: string;
+  time: string | null;
+  detector: string;
+  rule: string;
+  title: string;
+  author: string;
+  level: Level;
+  host: string;
+  account: string;
+  details: Record<string, string>;
+  file: string;
+  record: number;
+  channel: string;
+  event_id?: number;
+  count?: number;
+}
+
+export interface Quote {
+  time: string;
+  text: string;
+  file: string;
+  record: number;
+  channel: string;
+}
+
+export interface Step {
+  time: string;
+  text: string;
+  tactic: string;
+  techniques: string[];
+  host: string;
+  account: string;
+  alerts: string[];
+  events: Quote[];
+}
+
+export interface Entity {
+  id: string;
+  kind: string;
+  label: string;
+  host?: string;
+  hostile: boolean;
+}
+
+export interface Edge {
+  from: string;
+  to: string;
+  label: string;
+  /** Its step's position from 1, or 0. */
+  step: number;
+}
+
+export interface Graph {
+  nodes: Entity[];
+  edges: Edge[];
+}
+
+export interface Exposure {
+  kind: string;
+  owner: string;
+  host: string;
+  time: string;
+  file: string;
+  record: number;
+}
+
+export interface Incident {
+  id: string;
+  title: string;
+  summary: string;
+  score: number;
+  severity: Level;
+  start: string;
+  end: string;
+  hosts: string[];
+  targets: string[];
+  accounts: string[];
+  addresses: string[];
+  tactics: string[];
+  reasons: string[];
+  unknowns: string[];
+  steps: Step[];
+  graph: Graph;
+  indicators: { type: string; value: string; context: string }[];
+  exposed: Exposure[];
+}
+
+export interface LogFile {
+  path: string;
+  sha256: string;
+  format: string;
+  events: number;
+  skipped: number;
+  error: string;
+  ignored?: string;
+  notes?: string[];
+}
+
+export interface Hunt {
+  lymer: string;
+  options: Record<string, unknown>;
+  secrets_masked: boolean;
+  events: number;
+  alerts: number;
+  incidents: Incident[];
+  leads: Incident[];
+  files: LogFile[];
+  sources: { host: string; channel: string; events: number; first?: string; last?: string }[];
+  rules: {
+    sets: { path: string; rules: number; sha256: string }[];
+    loaded: number;
+    problems: string[];
+    waiting: string[];
+    no_data: { logsource: string; known: boolean; rules: string[] }[];
+  };
+  notes: string[];
+}
+
+/** A rule that raised alerts. */
+export interface Match {
+  rule: string;
+  title: string;
+  description: string;
+  level: Level;
+  alerts: number;
+  discounted: string;
+}
+
+/** Counts of the whole hunt, whose lists may be shortened. */
+export interface Totals {
+  incidents: number;
+  leads: number;
+  logs: number;
+  unread: number;
+  hosts: number;
+  first: string;
+  last: string;
+}
+
+export interface Report {
+  hunt: Hunt;
+  totals: Totals;
+  alerts: Alert[];
+  matches: Match[];
+  /** In kill-chain order. */
+  tactics: { id: string; name: string }[];
+  techniques: Record<string, string>;
+  /** A sentence for each thing that was too large to embed. */
+  left_out: string[];
+}
+
+// Controls, and marks that reorder or hide text. Tabs, line breaks and joiners stay.
+const invisible = /(?![\t\n\r])[\p{Cc}\p{Bidi_Control}\u200b\u2028\u2029\u2060-\u2065\ufeff]/gu;
+
+/** Parses JSON that holds log text, and spells out the characters that could disguise it. */
+export function parseLogged(json: string): unknown {
+  const spell = (mark: string) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.parse(json, (_, value: unknown) => (typeof value === "string" ? value.replace(invisible, spell) : value));
+}

@@ -1,0 +1,121 @@
+import { duration, moment, period, secondsBetween } from "../format";
+import type { Incident } from "../model";
+import { AttackGraph } from "./graph";
+import { Lanes } from "./lanes";
+import { Logged, Section, Sentences, Severity, Table, useFirst } from "./parts";
+import { Stages } from "./stages";
+import { Steps } from "./steps";
+
+export function IncidentHeading({ incident, label }: { incident: Incident; label: string }) {
+  const seconds = secondsBetween(incident.start, incident.end);
+  return (
+    <span class="heading">
+      <span class="overline">
+        <Severity level={incident.severity} />
+        <b>{label}</b>
+        <span>{period(incident.start, incident.end)}</span>
+        {seconds >= 120 && <span>{duration(seconds)}</span>}
+        <span>score {incident.score.toFixed(2)}</span>
+      </span>
+      <h2>
+        <Logged text={incident.title} />
+      </h2>
+    </span>
+  );
+}
+
+/** Everything about one incident or lead. Its element ids begin with anchor. */
+export function IncidentView({ incident, anchor }: { incident: Incident; anchor: string }) {
+  const { steps, graph } = incident;
+  const stepId = (position: number) => `${anchor}-step-${position}`;
+  return (
+    <div class="incident">
+      <p class="lede">
+        <Logged text={incident.summary} />
+      </p>
+      <dl class="facts">
+        <Names title="Compromised hosts" names={incident.hosts} hostile />
+        <Names title="Compromised accounts" names={incident.accounts} hostile />
+        <Names title="Intruder's addresses" names={incident.addresses} hostile />
+        <Names title="Touched, no sign of compromise" names={incident.targets} />
+      </dl>
+      {graph.edges.length > 0 && (
+        <Section title="Attack graph" hint="What led to what. The numbers are steps of the timeline.">
+          <AttackGraph graph={graph} stepId={stepId} />
+        </Section>
+      )}
+      {steps.some((step) => step.tactic) && (
+        <Section title="Stages reached" hint="MITRE ATT&CK tactics, in the order in which attacks usually run.">
+          <Stages steps={steps} stepId={stepId} />
+        </Section>
+      )}
+      <Section title="Timeline" hint="In UTC. Open a step to see its evidence. Hollow steps raised no alert.">
+        {steps.length > 3 && <Lanes steps={steps} stepId={stepId} />}
+        <Steps steps={steps} stepId={stepId} />
+      </Section>
+      <div class="beside">
+        {incident.reasons.length > 0 && (
+          <Section title="Why it has this score">
+            <Sentences items={incident.reasons} />
+          </Section>
+        )}
+        {incident.unknowns.length > 0 && (
+          <Section title="What the logs cannot show">
+            <Sentences items={incident.unknowns} />
+          </Section>
+        )}
+      </div>
+      <Exposed incident={incident} />
+      <Indicators incident={incident} />
+    </div>
+  );
+}
+
+function Names({ title, names, hostile }: { title: string; names: string[]; hostile?: boolean }) {
+  const [shown, more] = useFirst(names, 8);
+  return names.length === 0 ? null : (
+    <div>
+      <dt>{title}</dt>
+      <dd>
+        {shown.map((name) => (
+          <span key={name} class={hostile ? "chip hostile" : "chip"}>
+            {name}
+          </span>
+        ))}
+        {more}
+      </dd>
+    </div>
+  );
+}
+
+function Exposed({ incident }: { incident: Incident }) {
+  return incident.exposed.length === 0 ? null : (
+    <Section title="Exposed secrets" hint="Anyone who can read the logs can read these. Change them.">
+      <Table
+        rows={incident.exposed}
+        columns={[
+          { name: "Kind", cell: (secret) => secret.kind, class: "brief" },
+          { name: "Belongs to", cell: (secret) => secret.owner || <span class="hint">not stated</span> },
+          { name: "Seen on", cell: (secret) => secret.host },
+          { name: "First seen", cell: (secret) => moment(secret.time), class: "brief" },
+          { name: "Where", cell: (secret) => `${secret.file}, record ${secret.record}`, class: "code" },
+        ]}
+      />
+    </Section>
+  );
+}
+
+function Indicators({ incident }: { incident: Incident }) {
+  return incident.indicators.length === 0 ? null : (
+    <Section title="Indicators" hint="Search other machines and logs for these. Do not visit the addresses.">
+      <Table
+        rows={incident.indicators}
+        columns={[
+          { name: "Type", cell: (found) => found.type, class: "brief" },
+          { name: "Value", cell: (found) => <Logged text={found.value} />, class: "code" },
+          { name: "Context", cell: (found) => <Logged text={found.context} /> },
+        ]}
+      />
+    </Section>
+  );
+}

@@ -1,0 +1,122 @@
+// The small pieces that every view is made of.
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { number } from "../format";
+import type { Level } from "../model";
+
+export function Severity({ level }: { level: Level }) {
+  return <span class={`severity ${level}`}>{level}</span>;
+}
+
+/** Log text, in which the markers of masked secrets stand out. */
+export function Logged({ text }: { text: string }) {
+  return <>{text.split(/(\[masked-[a-z-]+\])/).map((piece, at) => (at % 2 ? <mark>{piece}</mark> : piece))}</>;
+}
+
+export function Section(props: { title: string; hint?: string; children: ComponentChildren }) {
+  return (
+    <section class="section">
+      <header>
+        <h3>{props.title}</h3>
+        {props.hint && <p class="hint">{props.hint}</p>}
+      </header>
+      {props.children}
+    </section>
+  );
+}
+
+interface FoldProps {
+  summary: ComponentChildren;
+  children: ComponentChildren;
+  class?: string;
+  id?: string;
+  open?: boolean;
+}
+
+/** A disclosure whose content costs nothing until it is opened. */
+export function Fold(props: FoldProps) {
+  const [open, setOpen] = useState(props.open ?? false);
+  return (
+    <details id={props.id} class={props.class} open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>{props.summary}</summary>
+      {open && props.children}
+    </details>
+  );
+}
+
+/** Returns the first items of a long list, and a button that shows the rest. */
+export function useFirst<T>(items: T[], limit: number): [T[], ComponentChildren] {
+  const [all, setAll] = useState(false);
+  if (all || items.length <= limit + 2) {
+    return [items, null];
+  }
+  return [
+    items.slice(0, limit),
+    <button key="more" type="button" class="more" onClick={() => setAll(true)}>
+      {number(items.length - limit)} more
+    </button>,
+  ];
+}
+
+export function Sentences({ items }: { items: string[] }) {
+  const [shown, more] = useFirst(items, 12);
+  return (
+    <>
+      <ul class="sentences">
+        {shown.map((item) => (
+          <li key={item}>
+            <Logged text={item} />
+          </li>
+        ))}
+      </ul>
+      {more}
+    </>
+  );
+}
+
+export interface Column<Row> {
+  name: string;
+  cell(row: Row): ComponentChildren;
+  class?: "numeric" | "code" | "brief";
+}
+
+export function Table<Row>({ rows, columns }: { rows: Row[]; columns: Column<Row>[] }) {
+  const [shown, more] = useFirst(rows, 12);
+  return (
+    <div class="table">
+      <table>
+        <thead>
+          <tr>
+            {columns.map((column) => (
+              <th key={column.name} scope="col" class={column.class}>
+                {column.name}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {shown.map((row, at) => (
+            <tr key={at}>
+              {columns.map((column) => (
+                <td key={column.name} class={column.class}>
+                  {column.cell(row)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {more}
+    </div>
+  );
+}
+
+/** Opens the disclosure with this id, and moves the view and the keyboard's focus to it. */
+export function reveal(id: string) {
+  const target = document.getElementById(id);
+  if (target instanceof HTMLDetailsElement) {
+    target.open = true;
+    target.querySelector("summary")?.focus({ preventScroll: true });
+    target.scrollIntoView();
+  }
+}

@@ -1,0 +1,90 @@
+import { count } from "../format";
+import type { Incident, Report } from "../model";
+import { Coverage } from "./coverage";
+import { IncidentHeading, IncidentView } from "./incident";
+import { Overview } from "./overview";
+import { Fold, reveal, useFirst } from "./parts";
+
+/** The rest start folded, so that a long report opens at once. */
+const incidentsOpen = 3;
+
+export function ReportPage({ report }: { report: Report }) {
+  const { hunt } = report;
+  const [leads, moreLeads] = useFirst(hunt.leads, 10);
+  return (
+    <div class="frame">
+      <Contents report={report} />
+      <main>
+        <Overview report={report} />
+        {hunt.incidents.map((incident, at) => (
+          <Finding key={incident.id} incident={incident} sort="Incident" position={at + 1} open={at < incidentsOpen} />
+        ))}
+        {leads.length > 0 && (
+          <section id="leads" class="chapter">
+            <h2>Leads</h2>
+            <p class="hint">Too little evidence to call an incident. Worth a look when there is time.</p>
+            {leads.map((lead, at) => (
+              <Finding key={lead.id} incident={lead} sort="Lead" position={at + 1} open={false} />
+            ))}
+            {moreLeads}
+          </section>
+        )}
+        <section id="coverage" class="chapter">
+          <h2>What was read</h2>
+          <Coverage report={report} />
+        </section>
+        <footer class="hint">
+          Made by Lymer {hunt.lymer} from the logs alone; check the evidence before you act.
+          {hunt.secrets_masked && " Passwords and keys that Lymer recognised are masked."}
+        </footer>
+      </main>
+    </div>
+  );
+}
+
+function Finding(props: { incident: Incident; sort: "Incident" | "Lead"; position: number; open: boolean }) {
+  const anchor = `${props.sort.toLowerCase()}-${props.position}`;
+  const heading = <IncidentHeading incident={props.incident} label={`${props.sort} ${props.position}`} />;
+  return (
+    <Fold id={anchor} class="card finding" open={props.open} summary={heading}>
+      <IncidentView incident={props.incident} anchor={anchor} />
+    </Fold>
+  );
+}
+
+function switchTheme() {
+  const root = document.documentElement;
+  const isDark = root.dataset.theme
+    ? root.dataset.theme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
+  root.dataset.theme = isDark ? "light" : "dark";
+}
+
+function Contents({ report: { hunt, totals } }: { report: Report }) {
+  return (
+    <nav class="contents" aria-label="Contents">
+      <p class="brand">
+        <strong>Lymer</strong> hunt report
+      </p>
+      <div class="links">
+        <a href="#summary">Summary</a>
+        {hunt.incidents.map((incident, at) => (
+          <a key={incident.id} href={`#incident-${at + 1}`} onClick={() => reveal(`incident-${at + 1}`)}>
+            <span class={`spot ${incident.severity}`}>Incident {at + 1}</span>
+            <small>{incident.title}</small>
+          </a>
+        ))}
+        {totals.leads > 0 && <a href="#leads">{count(totals.leads, "lead")}</a>}
+        <a href="#coverage">What was read</a>
+      </div>
+      <div class="tools">
+        <button type="button" onClick={() => print()}>
+          Print
+        </button>
+        <button type="button" id="theme" onClick={switchTheme}>
+          Light / dark
+        </button>
+      </div>
+    </nav>
+  );
+}
