@@ -30,7 +30,7 @@ func (s *Set) search(text string) (found string) {
 		token, after := cutToken(rest)
 		isWord := inWord(token[0])
 		// A path from the root is not the tail of a longer one.
-		if s.starts[token[0]] && (token != "/" || !afterWord) {
+		if s.mayStart(token) && (token != "/" || !afterWord) {
 			found = s.phraseAt(rest)
 		}
 		if found == "" && isWord {
@@ -88,10 +88,18 @@ func (s *Set) inside(word string) string {
 	return ""
 }
 
-func (s *Set) word(word string) string { return s.ends[s.edges[edge{token: word}]] }
+func (s *Set) mayStart(token string) bool { return s.starts[token[0]]&sizeBit(token) != 0 }
+
+// word returns the indicator that is this one word, or "".
+func (s *Set) word(word string) string {
+	if !s.mayStart(word) {
+		return ""
+	}
+	return s.ends[s.edges[edge{token: word}]]
+}
 
 func (s *Set) searchIPv6(text string) string {
-	if strings.Count(text, ":") < 2 {
+	if !strings.Contains(text, "::") && strings.Count(text, ":") < 7 {
 		return ""
 	}
 	for field := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != ':' && (r > 0xff || !inWord(byte(r))) }) {

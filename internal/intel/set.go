@@ -15,9 +15,11 @@ type Set struct {
 	count int
 
 	// Everything but addresses is a sequence of tokens in this trie, whose root is node 0.
-	edges  map[edge]int
-	ends   []string  // by node: the indicator that ends there, or ""
-	starts [256]bool // the first bytes of the root's edges
+	edges map[edge]int
+	ends  []string // by node: the indicator that ends there, or ""
+	// starts rules out most tokens before they are hashed: for each first byte
+	// of the root's edges, it has the sizeBit of each.
+	starts [256]uint64
 
 	networks map[netip.Prefix]string
 	// The prefix lengths in networks, rising.
@@ -80,7 +82,8 @@ func (s *Set) add(in indicator) {
 }
 
 func (s *Set) addPhrase(phrase string) (node int) {
-	s.starts[phrase[0]] = true
+	first, _ := cutToken(phrase)
+	s.starts[first[0]] |= sizeBit(first)
 	for phrase != "" {
 		step := edge{from: node}
 		step.token, phrase = cutToken(phrase)
@@ -91,6 +94,8 @@ func (s *Set) addPhrase(phrase string) (node int) {
 	}
 	return node
 }
+
+func sizeBit(token string) uint64 { return 1 << (len(token) % 64) }
 
 func (s *Set) lengths(address netip.Addr) *[]int {
 	if address.Is4() {

@@ -26,19 +26,28 @@ func cutToken(text string) (token, rest string) {
 	return text[:end], text[end:]
 }
 
-func inWord(c byte) bool {
-	return 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || c == '-' || c == '_' || c >= utf8.RuneSelf
-}
+func inWord(c byte) bool { return wordBytes[c] }
+
+var wordBytes = func() (table [256]bool) {
+	for c := range table {
+		table[c] = 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || c == '-' || c == '_' || c >= utf8.RuneSelf
+	}
+	return table
+}()
 
 func appendLower(dst []byte, text string) []byte {
-	for _, r := range text {
-		switch {
-		case r >= utf8.RuneSelf:
-			dst = utf8.AppendRune(dst, unicode.ToLower(r))
-		case 'A' <= r && r <= 'Z':
-			dst = append(dst, byte(r)+'a'-'A')
-		default:
-			dst = append(dst, byte(r))
+	start := len(dst)
+	dst = append(dst, text...)
+	ascii := dst[start:]
+	for i, c := range ascii {
+		if 'A' <= c && c <= 'Z' {
+			ascii[i] = c + 'a' - 'A'
+		} else if c >= utf8.RuneSelf {
+			dst = dst[:start+i]
+			for _, r := range text[i:] {
+				dst = utf8.AppendRune(dst, unicode.ToLower(r))
+			}
+			break
 		}
 	}
 	return dst
@@ -54,6 +63,9 @@ func isHash(text string) bool {
 // The two parsers stand in for netip.ParseAddr, which allocates an error for every word that is no address.
 
 func parseIPv4(text string) (address netip.Addr, ok bool) {
+	if len(text) < len("0.0.0.0") || text[0] > '9' {
+		return address, false
+	}
 	var octets [4]byte
 	for i := range octets {
 		value, size := leadingNumber(text, 10, 3)

@@ -158,7 +158,7 @@ func guess(name string, head []byte) string {
 		return "a systemd journal"
 	case !isText(head):
 		return "binary data"
-	case hasAt(text, 0, "<") && !(len(text) > 1 && '0' <= text[1] && text[1] <= '9'), hasAt(text, 0, "- <"): // <13> starts syslog
+	case hasAt(text, 0, "<") && bytes.IndexAny(text, "0123456789") != 1, hasAt(text, 0, "- <"): // <13> starts syslog
 		return "XML"
 	case hasAt(text, 0, "{"), hasAt(text, 0, "[") && hasAt(bytes.TrimSpace(text[1:]), 0, "{"):
 		return "JSON that holds no Windows events"
