@@ -2,6 +2,7 @@ package event
 
 import (
 	"encoding/binary"
+	"encoding/hex"
 	"fmt"
 	"iter"
 	"slices"
@@ -36,13 +37,14 @@ type Rule struct {
 }
 
 // Key is the same on every run, and depends on neither path nor batch.
-func (a *Alert) Key() string {
-	return fmt.Sprintf("%016x", a.key())
-}
+func (a *Alert) Key() string { return string(a.AppendKey(nil)) }
 
-func (a *Alert) key() uint64 {
+// AppendKey appends Key's sixteen hex digits.
+func (a *Alert) AppendKey(dst []byte) []byte {
 	mixed := (uint64(KeyOf(a.Rule.ID)) ^ a.ID) * 0x9e3779b97f4a7c15
-	return mixed ^ mixed>>29
+	var key [8]byte
+	binary.BigEndian.PutUint64(key[:], mixed^mixed>>29)
+	return hex.AppendEncode(dst, key[:])
 }
 
 // A Level is Sigma's measure of severity.

@@ -3,6 +3,7 @@
 package event
 
 import (
+	"slices"
 	"time"
 	"unsafe"
 )
@@ -55,8 +56,11 @@ func (e *Event) Reset() {
 // Add appends a field. When two share a key, Field finds the one whose role
 // comes first, and among equals the earlier one.
 func (e *Event) Add(name *Name, raw []byte, encoding *Encoding) {
-	e.Fields = append(e.Fields, Field{name, raw, encoding})
-	count := len(e.Fields)
+	// Filled in place: appending a literal stalls on copying it, which costs a tenth of all reading.
+	count := len(e.Fields) + 1
+	e.Fields = slices.Grow(e.Fields, 1)[:count]
+	f := &e.Fields[count-1]
+	f.Name, f.Raw, f.Encoding = name, raw, encoding
 	if count > indexedFields {
 		return
 	}
@@ -77,7 +81,7 @@ func (e *Event) Add(name *Name, raw []byte, encoding *Encoding) {
 
 // AddText appends a field that needs no decoding.
 func (e *Event) AddText(name *Name, text string) {
-	e.Add(name, unsafe.Slice(unsafe.StringData(text), len(text)), nil)
+	e.Add(name, Bytes(text), nil)
 }
 
 // Alias makes the field with key from, if there is one, visible under a second name.
@@ -142,4 +146,9 @@ func (e *Event) Join(parts ...string) string {
 // Borrow views b as a string, which is valid only while b stays unchanged.
 func Borrow(b []byte) string {
 	return unsafe.String(unsafe.SliceData(b), len(b))
+}
+
+// Bytes views text as a slice, which must not be changed.
+func Bytes(text string) []byte {
+	return unsafe.Slice(unsafe.StringData(text), len(text))
 }

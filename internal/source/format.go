@@ -3,6 +3,8 @@ package source
 
 import (
 	"io"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"lymer/internal/event"
@@ -20,7 +22,7 @@ type Format interface {
 }
 
 // HeadSize is how much of a file is looked at to recognise it.
-const HeadSize = 4096
+const HeadSize = 8192
 
 // BatchSize is about how much a Splitter puts in a batch: little enough to stay in a core's cache.
 const BatchSize = 256 << 10
@@ -75,4 +77,10 @@ type File struct {
 	// Ignored says why the file was taken to be no log.
 	Ignored string   `json:"ignored,omitempty"`
 	Notes   []string `json:"notes,omitempty"`
+}
+
+// IsResult reports whether a file is one that a hunt wrote. Some are JSON, and a
+// second hunt of the same folder must not take them for logs.
+func IsResult(file *File, head []byte) bool {
+	return isOwnOutput(strings.ToLower(filepath.Base(file.Path)), head)
 }

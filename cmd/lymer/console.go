@@ -1,0 +1,96 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"lymer/internal/pipeline"
+	"lymer/internal/report"
+)
+
+// warn writes one line, which may quote a log, to standard error.
+func warn(cmd *cobra.Command, format string, args ...any) {
+	fmt.Fprintln(cmd.ErrOrStderr(), report.Plain(fmt.Sprintf(format, args...)))
+}
+
+// styleOf returns what w can show, and whether it is a terminal.
+func styleOf(w io.Writer) (style report.Style, terminal bool) {
+	file, ok := w.(*os.File)
+	if !ok || !term.IsTerminal(int(file.Fd())) || os.Getenv("TERM") == "dumb" || !enableEscapes(file) {
+		return style, false
+	}
+	style.Width, _, _ = term.GetSize(int(file.Fd()))
+	style.Colour = os.Getenv("NO_COLOR") == ""
+	return style, true
+}
+
+// startProgress returns nil, which shows nothing, unless standard error is a terminal.
+func startProgress(cmd *cobra.Command, in *pipeline.Input) *report.Progress {
+	if _, terminal := styleOf(cmd.ErrOrStderr()); !terminal {
+		return nil
+	}
+	var total int64
+	for _, file := range in.Files {
+		if file.Size < 0 {
+			total = 0
+			break
+		}
+		total += file.Size
+	}
+	return report.NewProgress(cmd.ErrOrStderr(), total, &in.Bytes, &in.Events)
+}
+
+// startStreamProgress shows no bar when results stream to the terminal, where they would cut through it.
+func startStreamProgress(cmd *cobra.Command, in *pipeline.Input) *report.Progress {
+	if _, terminal := styleOf(cmd.OutOrStdout()); terminal {
+		return nil
+	}
+	return startProgress(cmd, in)
+}
+
+// explainReading names all that was ignored, assumed or unreadable.
+func explainReading(cmd *cobra.Command, reading *pipeline.Reading) {
+	for _, file := range reading.Files {
+		if file.Ignored != "" {
+			warn(cmd, "ignored %s: %s", file.Path, file.Ignored)
+		}
+		for _, note := range file.Notes {
+			warn(cmd, "note: %s: %s", file.Path, note)
+		}
+		if file.Error != "" {
+			warn(cmd, "error: %s: %s", file.Path, file.Error)
+		}
+	}
+	for _, note := range reading.Notes {
+		warn(cmd, "note: %s", note)
+	}
+}
+
+// outcome is the error, if any, that gives a finished run its exit status.
+func outcome(reading *pipeline.Reading, ruleProblems int) error {
+	if reading.Events == 0 {
+		return errors.New("no event could be read: Lymer reads EVTX files, and Windows events as JSON")
+	}
+	for _, file := range reading.Files {
+		if file.Error != "" {
+			return errPartial
+		}
+	}
+	if ruleProblems > 0 {
+		return errPartial
+	}
+	return nil
+}
+
+// counted writes a number with its noun.
+func counted[N int | int64](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}

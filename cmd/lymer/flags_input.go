@@ -1,0 +1,93 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"runtime"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"lymer/internal/config"
+	"lymer/internal/event"
+	"lymer/internal/pipeline"
+	"lymer/internal/source"
+)
+
+const maxThreads = 1024
+
+// inputFlags are shared by every command that reads logs.
+type inputFlags struct {
+	zone, since, until string
+	threads            int
+}
+
+func (f *inputFlags) addTo(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.zone, "tz", "", "`ZONE` of times that carry none, such as Europe/Paris or +02:00 (default UTC)")
+	flags.StringVar(&f.since, "since", "", "leave out events before `TIME`, such as 2026-03-02 or 2026-03-02T09:00Z")
+	flags.StringVar(&f.until, "until", "", "leave out events after `TIME`; a date takes in that whole day")
+	flags.IntVar(&f.threads, "threads", 0, "use `N` cores (default all)")
+}
+
+func needsPaths(_ *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return errors.New("name a file, folder or archive of logs, or - for standard input")
+	}
+	return nil
+}
+
+func (f *inputFlags) input(cmd *cobra.Command, paths []string, site config.Config) (*pipeline.Input, error) {
+	in := &pipeline.Input{Stdin: cmd.InOrStdin(), Threads: cmp.Or(f.threads, runtime.GOMAXPROCS(0))}
+	var err error
+	if in.Zone, err = parseZone(cmp.Or(f.zone, site.TZ, "UTC")); err != nil {
+		return nil, usageError{err}
+	}
+	if in.Since, _, err = parseBound(f.since, in.Zone); err != nil {
+		return nil, usageError{fmt.Errorf("--since: %w", err)}
+	}
+	if _, in.Until, err = parseBound(f.until, in.Zone); err != nil {
+		return nil, usageError{fmt.Errorf("--until: %w", err)}
+	}
+	if !in.Until.IsZero() && in.Until.Before(in.Since) {
+		return nil, usageError{errors.New("--until is before --since")}
+	}
+	if in.Threads < 1 || in.Threads > maxThreads {
+		return nil, usageError{fmt.Errorf("--threads must be from 1 to %d", maxThreads)}
+	}
+	runtime.GOMAXPROCS(min(in.Threads, runtime.GOMAXPROCS(0)))
+	in.Files = source.List(paths)
+	return in, nil
+}
+
+func parseZone(name string) (*time.Location, error) {
+	for _, layout := range []string{"-07:00", "-0700", "-07"} {
+		if t, err := time.Parse(layout, name); err == nil {
+			_, offset := t.Zone()
+			return time.FixedZone(name, offset), nil
+		}
+	}
+	zone, err := time.LoadLocation(name)
+	if err != nil {
+		return nil, fmt.Errorf("unknown zone %q: use a name such as Europe/Paris, or an offset such as +02:00", name)
+	}
+	return zone, nil
+}
+
+// parseBound returns the first and last instants that text can mean.
+func parseBound(text string, zone *time.Location) (first, last time.Time, err error) {
+	if text == "" {
+		return first, last, nil
+	}
+	if day, err := time.ParseInLocation(time.DateOnly, text, zone); err == nil {
+		return day, day.AddDate(0, 0, 1).Add(-1), nil
+	}
+	// Seconds may be left out.
+	for _, full := range []string{text, text[:min(len(text), 16)] + ":00" + text[min(len(text), 16):]} {
+		if t, _, ok := event.ParseTime(full, zone); ok {
+			return t, t, nil
+		}
+	}
+	return first, last, fmt.Errorf("%q is not a time such as 2026-03-02 or 2026-03-02T09:00:00Z", text)
+}

@@ -1,0 +1,138 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"lymer/internal/config"
+	"lymer/internal/dialect"
+	"lymer/internal/intel"
+	"lymer/internal/pipeline"
+	"lymer/internal/report"
+	"lymer/internal/sigma"
+	"lymer/rules"
+)
+
+// ruleFlags are shared by every command that loads rules.
+type ruleFlags struct {
+	paths     []string
+	noBuiltin bool
+	config    string
+}
+
+func (f *ruleFlags) addTo(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringArrayVar(&f.paths, "rules", nil, "more Sigma rules from `PATH`: a file, folder or archive (repeatable)")
+	flags.BoolVar(&f.noBuiltin, "no-builtin-rules", false, "use only the rules given with --rules")
+	flags.StringVar(&f.config, "config", "", "read placeholders and site settings from `FILE`")
+}
+
+func (f *ruleFlags) site() (config.Config, error) {
+	if f.config == "" {
+		return config.Config{}, nil
+	}
+	return config.Load(f.config)
+}
+
+// load compiles the rules, and says which of them it could not use.
+func (f *ruleFlags) load(site config.Config) (*sigma.Set, report.RuleSummary, error) {
+	var summary report.RuleSummary
+	var libraries []*sigma.Library
+	if !f.noBuiltin {
+		builtin, err := rules.Builtin()
+		if err != nil {
+			return nil, summary, err
+		}
+		libraries = append(libraries, builtin)
+	}
+	for _, path := range slices.Concat(site.Rules, f.paths) {
+		libraries = append(libraries, sigma.Load(path))
+	}
+
+	var definitions []*sigma.Definition
+	var problems []*sigma.Problem
+	for _, library := range libraries {
+		definitions, problems = append(definitions, library.Definitions...), append(problems, library.Problems...)
+		summary.Sets = append(summary.Sets, report.RuleSet{Path: library.Path, Rules: len(library.Definitions), SHA256: library.SHA256})
+	}
+	set := sigma.Compile(definitions, sigma.Options{Placeholders: site.Placeholders})
+	summary.Loaded = len(set.Rules)
+	for _, problem := range append(problems, set.Problems...) {
+		summary.Problems = append(summary.Problems, problem.Error())
+	}
+	for _, rule := range set.Rules {
+		if len(rule.Waiting) > 0 {
+			summary.Waiting = append(summary.Waiting, waitingFor(rule))
+		}
+	}
+	return set, summary, nil
+}
+
+func waitingFor(rule *sigma.Rule) string {
+	return fmt.Sprintf("%q matches nothing until --config gives a value for %%%s%%", rule.Title, strings.Join(rule.Waiting, "%, %"))
+}
+
+// readable reports whether any reader yields the rule's logsource.
+func readable(rule *sigma.Rule) bool {
+	l := rule.Source.Logsource
+	return dialect.Knows(l.Product, l.Category, l.Service)
+}
+
+// detectionFlags are shared by hunt and scan.
+type detectionFlags struct {
+	inputFlags
+	ruleFlags
+	indicators []string
+}
+
+func (f *detectionFlags) addTo(cmd *cobra.Command) {
+	f.inputFlags.addTo(cmd)
+	f.ruleFlags.addTo(cmd)
+	cmd.Flags().StringArrayVar(&f.indicators, "ioc", nil, "alert on the addresses, domains, URLs and hashes in `FILE` (repeatable)")
+}
+
+// A job is what hunt and scan both start from.
+type job struct {
+	input     *pipeline.Input
+	detection pipeline.Detection
+	rules     report.RuleSummary
+}
+
+// prepare lists the logs and loads the rules and indicators, naming each that it cannot read.
+func (f *detectionFlags) prepare(cmd *cobra.Command, paths []string) (*job, error) {
+	site, err := f.site()
+	if err != nil {
+		return nil, err
+	}
+	indicators := slices.Concat(site.IOC, f.indicators)
+	if f.noBuiltin && len(f.paths)+len(site.Rules)+len(indicators) == 0 {
+		return nil, usageError{errors.New("--no-builtin-rules leaves nothing to look for: add --rules or --ioc")}
+	}
+	j := &job{}
+	if j.input, err = f.input(cmd, paths, site); err != nil {
+		return nil, err
+	}
+	if j.detection.Rules, j.rules, err = f.load(site); err != nil {
+		return nil, err
+	}
+	usable := j.rules.Loaded
+	if len(indicators) > 0 {
+		var problems []error
+		j.detection.Indicators, problems = intel.Load(indicators)
+		usable += j.detection.Indicators.Len()
+		for _, problem := range problems {
+			j.rules.Problems = append(j.rules.Problems, problem.Error())
+		}
+	}
+	for _, problem := range j.rules.Problems {
+		warn(cmd, "error: %s", problem)
+	}
+	if usable == 0 {
+		return nil, errors.New("no rule or indicator could be loaded")
+	}
+	return j, nil
+}

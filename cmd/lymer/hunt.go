@@ -1,0 +1,129 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"lymer/internal/correlate"
+	"lymer/internal/pipeline"
+	"lymer/internal/report"
+	"lymer/internal/secret"
+)
+
+type huntOptions struct {
+	detectionFlags
+	compromised, benign []string
+	out                 string
+	showSecrets         bool
+}
+
+func newHuntCommand() *cobra.Command {
+	var opts huntOptions
+	cmd := &cobra.Command{
+		Use:   "hunt PATH...",
+		Short: "Turn logs into ranked, explained incidents",
+		Long: `Hunt reads every log in the files, folders and archives given (- is standard
+input), and tells what an intruder did. It prints the incidents, and writes
+report.html, incidents.json, alerts.jsonl, timeline.csv and iocs.csv.`,
+		Example: "  lymer hunt ./logs\n  lymer hunt triage.zip --rules sigma/rules --out case-12",
+		Args:    needsPaths,
+		RunE:    func(cmd *cobra.Command, paths []string) error { return runHunt(cmd, opts, paths) },
+	}
+	opts.addTo(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&opts.out, "out", "", "write the results to `DIR` (default lymer-hunt-DATE-TIME)")
+	flags.StringArrayVar(&opts.compromised, "compromised", nil, "start a story at `ENTITY[@TIME]`, a host, account or address (repeatable)")
+	flags.StringArrayVar(&opts.benign, "benign", nil, "leave out the work of `ENTITY[@FROM..TO]`, such as a responder's (repeatable)")
+	flags.BoolVar(&opts.showSecrets, "show-secrets", false, "do not mask passwords and keys in the report and the story")
+	return cmd
+}
+
+func runHunt(cmd *cobra.Command, opts huntOptions, paths []string) error {
+	if opts.out == "" {
+		opts.out = freshFolder("hunt")
+	}
+	if err := report.Prepare(opts.out); err != nil {
+		return err
+	}
+	j, err := opts.prepare(cmd, paths)
+	if err != nil {
+		return err
+	}
+	var known correlate.Options
+	if known.Compromised, err = parseClaims("compromised", opts.compromised, j.input.Zone); err != nil {
+		return err
+	}
+	if known.Benign, err = parseClaims("benign", opts.benign, j.input.Zone); err != nil {
+		return err
+	}
+	if !opts.showSecrets {
+		known.Mask = secret.Mask
+	}
+
+	progress := startProgress(cmd, j.input)
+	defer progress.Stop()
+	hunted, err := pipeline.Hunt(cmd.Context(), j.input, j.detection, known, progress.Stage)
+	if err != nil {
+		return err
+	}
+	if hunted.Events == 0 {
+		progress.Stop()
+		explainReading(cmd, hunted.Reading)
+		return outcome(hunted.Reading, 0)
+	}
+
+	j.rules.NoData = hunted.NoData
+	hunt := &report.Hunt{
+		Version: version(), Options: givenOptions(cmd, paths), ShowSecrets: opts.showSecrets, Rules: j.rules,
+		Events: hunted.Events, Files: hunted.Files, Sources: hunted.Sources,
+		Incidents: hunted.Found.Incidents, Leads: hunted.Found.Leads, Alerts: hunted.Found.Alerts,
+		Notes: slices.Concat(j.detection.Rules.Notes, hunted.Notes),
+	}
+	progress.Stage("writing")
+	if err := report.Write(opts.out, hunt); err != nil {
+		return err
+	}
+	progress.Stop()
+	style, _ := styleOf(cmd.OutOrStdout())
+	report.Print(cmd.OutOrStdout(), hunt, opts.out, style)
+	return outcome(hunted.Reading, len(j.rules.Problems))
+}
+
+// freshFolder names a folder that holds no earlier results.
+func freshFolder(purpose string) string {
+	base := "lymer-" + purpose + time.Now().Format("-20060102-150405")
+	name := base
+	for n := 2; report.Prepare(name) != nil && n < 100; n++ {
+		name = fmt.Sprint(base, "-", n)
+	}
+	return name
+}
+
+func parseClaims(flag string, texts []string, zone *time.Location) ([]correlate.Claim, error) {
+	var claims []correlate.Claim
+	for _, text := range texts {
+		claim, err := correlate.ParseClaim(text, zone)
+		if err != nil {
+			return nil, usageError{fmt.Errorf("--%s: %w", flag, err)}
+		}
+		claims = append(claims, claim)
+	}
+	return claims, nil
+}
+
+// givenOptions records what the user asked for, apart from what cannot change the results.
+func givenOptions(cmd *cobra.Command, paths []string) map[string]any {
+	options := map[string]any{"paths": slices.Sorted(slices.Values(paths))}
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if list, ok := flag.Value.(pflag.SliceValue); ok {
+			options[flag.Name] = list.GetSlice()
+		} else if flag.Name != "threads" && flag.Name != "out" {
+			options[flag.Name] = flag.Value.String()
+		}
+	})
+	return options
+}

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"lymer/internal/report"
+	"lymer/internal/sigma"
+)
+
+func newRulesCheckCommand() *cobra.Command {
+	var flags ruleFlags
+	cmd := &cobra.Command{
+		Use:     "check [PATH...]",
+		Short:   "Load rules, and name each that cannot be used",
+		Long:    "Check loads the rules at each PATH, or else the built-in ones. It exits with 3 if some cannot be loaded, and 1 if none can.",
+		Example: "  lymer rules check my-rules/",
+		RunE:    func(cmd *cobra.Command, paths []string) error { return runRulesCheck(cmd, flags, paths) },
+	}
+	flags.addTo(cmd)
+	return cmd
+}
+
+// loadNamed loads the rules at paths alone, or with none what a hunt would load.
+func (f ruleFlags) loadNamed(paths []string) (*sigma.Set, report.RuleSummary, error) {
+	site, err := f.site()
+	if err != nil {
+		return nil, report.RuleSummary{}, err
+	}
+	f.paths, f.noBuiltin = append(f.paths, paths...), f.noBuiltin || len(paths) > 0
+	return f.load(site)
+}
+
+// ruleOutcome is the error, if any, that gives a command about rules its exit status.
+func ruleOutcome(set *sigma.Set, summary report.RuleSummary) error {
+	if summary.Loaded+set.Filters == 0 {
+		return errors.New("no rule could be loaded")
+	}
+	if len(summary.Problems) > 0 {
+		return errPartial
+	}
+	return nil
+}
+
+func runRulesCheck(cmd *cobra.Command, flags ruleFlags, paths []string) error {
+	set, summary, err := flags.loadNamed(paths)
+	if err != nil {
+		return err
+	}
+	say := func(format string, args ...any) {
+		fmt.Fprintln(cmd.OutOrStdout(), report.Plain(fmt.Sprintf(format, args...)))
+	}
+	unread, idle := map[string]int{}, 0
+	for _, rule := range set.Rules {
+		if !readable(rule) {
+			unread[rule.Source.Logsource.String()]++
+		}
+		if len(rule.Waiting) > 0 {
+			say("waiting: %s:%d: %s", rule.Source.Path, rule.Source.Line, waitingFor(rule))
+		}
+	}
+	for _, logsource := range slices.Sorted(maps.Keys(unread)) {
+		say("no reader: %s (%s)", logsource, counted(unread[logsource], "rule"))
+		idle += unread[logsource]
+	}
+	for _, note := range set.Notes {
+		say("note: %s", note)
+	}
+	for _, problem := range summary.Problems {
+		say("error: %s", problem)
+	}
+	say("%s and %s loaded, %s; %d waiting for a placeholder, %d for logs that Lymer does not read.",
+		counted(summary.Loaded, "rule"), counted(set.Filters, "filter"), counted(len(summary.Problems), "error"), len(summary.Waiting), idle)
+	return ruleOutcome(set, summary)
+}

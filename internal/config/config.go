@@ -1,0 +1,53 @@
+// Package config reads the file that --config names.
+package config
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"go.yaml.in/yaml/v4"
+)
+
+// Version is the newest form of the file that this build reads. A file that states none is version 1.
+const Version = 1
+
+// A Config holds what stays the same from one run to the next at a site.
+type Config struct {
+	Version int `yaml:"version"`
+	// Rules and IOC are used beside those on the command line.
+	Rules []string `yaml:"rules"`
+	IOC   []string `yaml:"ioc"`
+	// TZ gives way to --tz.
+	TZ           string              `yaml:"tz"`
+	Placeholders map[string][]string `yaml:"placeholders"`
+}
+
+// Load reads a file, and makes the paths in it relative to the file's own folder.
+func Load(path string) (Config, error) {
+	var c Config
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return c, err
+	}
+	var documents []Config
+	if err := yaml.Load(text, &documents, yaml.WithKnownFields(), yaml.WithAllDocuments()); err != nil {
+		return c, fmt.Errorf("%s: %w", path, err)
+	}
+	if len(documents) > 1 {
+		return c, fmt.Errorf("%s holds %d YAML documents, not one", path, len(documents))
+	} else if len(documents) == 1 {
+		c = documents[0]
+	}
+	if c.Version > Version {
+		return c, fmt.Errorf("%s is of version %d, and this Lymer reads up to %d: upgrade it", path, c.Version, Version)
+	}
+	for _, paths := range [][]string{c.Rules, c.IOC} {
+		for i, listed := range paths {
+			if !filepath.IsAbs(listed) {
+				paths[i] = filepath.Join(filepath.Dir(path), listed)
+			}
+		}
+	}
+	return c, nil
+}

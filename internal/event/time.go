@@ -1,0 +1,74 @@
+package event
+
+import (
+	"strconv"
+	"strings"
+	"time"
+)
+
+// ParseTime reads the spellings of a time that cannot be misread: year first
+// (2026-03-02 09:14:07.12, with T or slashes, and any offset), .NET's /Date(ms)/,
+// and seconds to nanoseconds since 1970. A time with no offset is in zone, and zoned is false.
+func ParseTime(text string, zone *time.Location) (t time.Time, zoned, ok bool) {
+	if len(text) >= 19 && (text[4] == '-' || text[4] == '/') && text[7] == text[4] && text[13] == ':' && text[16] == ':' {
+		return parseYearFirst(text, zone)
+	}
+	if inner, found := strings.CutPrefix(text, "/Date("); found {
+		// An offset after the number only tells where the writer was.
+		text = inner[:len(inner)-len(strings.TrimLeft(inner, "0123456789"))]
+	}
+	whole, fraction, _ := strings.Cut(text, ".")
+	count, err := strconv.ParseInt(whole, 10, 64)
+	nanos, rest := cutFraction(fraction)
+	if err != nil || rest != "" || count < 1e8 {
+		return time.Time{}, false, false
+	}
+	perSecond := int64(1)
+	for count/perSecond >= 1e11 {
+		perSecond *= 1000
+	}
+	return time.Unix(count/perSecond, count%perSecond*(1e9/perSecond)+int64(nanos)/perSecond).UTC(), true, true
+}
+
+func parseYearFirst(text string, zone *time.Location) (t time.Time, zoned, ok bool) {
+	ok = true
+	number := func(digits string, least, most int) int {
+		n := 0
+		for _, c := range []byte(digits) {
+			n, ok = n*10+int(c-'0'), ok && c-'0' <= 9
+		}
+		ok = ok && least <= n && n <= most
+		return n
+	}
+	year, month, day := number(text[:4], 1, 9998), number(text[5:7], 1, 12), number(text[8:10], 1, 31)
+	hour, minute, second := number(text[11:13], 0, 23), number(text[14:16], 0, 59), number(text[17:19], 0, 60)
+	nanos, rest := 0, text[19:]
+	if rest != "" && (rest[0] == '.' || rest[0] == ',') {
+		nanos, rest = cutFraction(rest[1:])
+	}
+	switch rest = strings.TrimPrefix(rest, " "); {
+	case rest == "":
+	case rest == "Z" || rest == "z" || rest == "UTC" || rest == "GMT" || rest == "+00:00":
+		zone, zoned = time.UTC, true
+	case len(rest) >= 3 && (rest[0] == '+' || rest[0] == '-'):
+		offset := number(rest[1:3], 0, 23)*3600 + number(strings.TrimPrefix(rest[3:], ":"), 0, 59)*60
+		if rest[0] == '-' {
+			offset = -offset
+		}
+		zone, zoned = time.FixedZone("", offset), true
+	default:
+		ok = false
+	}
+	if !ok {
+		return time.Time{}, false, false
+	}
+	return time.Date(year, time.Month(month), day, hour, minute, second, nanos, zone), zoned, true
+}
+
+// cutFraction reads the digits after a decimal point as billionths.
+func cutFraction(text string) (nanos int, rest string) {
+	for scale := int(1e8); text != "" && text[0]-'0' <= 9; scale /= 10 {
+		nanos, text = nanos+int(text[0]-'0')*scale, text[1:]
+	}
+	return nanos, text
+}

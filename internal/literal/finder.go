@@ -1,0 +1,196 @@
+package literal
+
+import (
+	"cmp"
+	"encoding/binary"
+	"math/bits"
+	"slices"
+	"unsafe"
+)
+
+// A Finder finds the words that occur anywhere in a text, whatever the text's
+// ASCII letter case.
+//
+// It files each word under a gram: a few of its bytes that look rare. A scan
+// hashes the text's grams and compares words only where a small table says that
+// one is filed. Unlike an automaton's, its steps do not wait for one another, it
+// builds in a millisecond, and when all words are long it can skip positions.
+type Finder struct {
+	tiers []*tier
+}
+
+// A tier holds the words that share a gram width.
+type tier struct {
+	mask    uint32 // keeps the gram's bytes of a four-byte load
+	stride  int    // every word is filed under this many consecutive grams
+	shift   uint32
+	filter  []uint8  // by hash: whether any entry has it
+	starts  []uint32 // by hash/bucketSlots: where its entries begin
+	entries []entry
+	words   []Word
+}
+
+type entry struct {
+	gram         uint32
+	offset, word int32
+}
+
+const (
+	caseBits    = 0x20202020
+	multiplier  = 0x9e3779b1
+	maxStride   = 8
+	bucketSlots = 8
+)
+
+// everyday is text that most logs are full of, and so a poor place to file a word.
+const everyday = `"c:\windows\system32\svchost.exe" c:\program files (x86)\microsoft\users\appdata\local\ ` +
+	`hklm\software\currentcontrolset\services\currentversion\ windowspowershell .dll 00000000-0000 ` +
+	`process information security account operational command object version message event name type ` +
+	`source target image domain user time the logon provider registry description application`
+
+// NewFinder indexes words, none of which may be empty.
+func NewFinder(words []Word) *Finder {
+	byWidth := map[int][]Word{}
+	for _, word := range words {
+		width := min(len(word.Text), 4)
+		if width == 3 {
+			width = 2
+		}
+		byWidth[width] = append(byWidth[width], word)
+	}
+	f := &Finder{}
+	for _, width := range []int{4, 2, 1} {
+		if len(byWidth[width]) > 0 {
+			f.tiers = append(f.tiers, newTier(byWidth[width], width))
+		}
+	}
+	return f
+}
+
+func newTier(words []Word, width int) *tier {
+	t := &tier{mask: binary.NativeEndian.Uint32([]byte("\xff\xff\xff\xff\x00\x00\x00"[4-width:])), stride: maxStride, words: words}
+	for _, word := range words {
+		t.stride = min(t.stride, len(word.Text)-width+1)
+	}
+	size := min(max(bits.Len(uint(len(words)*t.stride))+7, 10), 17)
+	t.shift, t.filter = uint32(32-size), make([]uint8, 1<<size)
+
+	// Words resemble the text that they are sought in, so a gram in many words is a common one.
+	common := make([]int32, 1<<size)
+	for _, word := range words {
+		for at := range len(word.Text) - width + 1 {
+			common[t.hash(t.gramAt(word.Text, at))]++
+		}
+	}
+	for at := range len(everyday) - width + 1 {
+		common[t.hash(t.gramAt(everyday, at))] += 100
+	}
+	for i, word := range words {
+		best, least := 0, int32(1<<30)
+		for from := range len(word.Text) - width - t.stride + 2 {
+			cost := int32(0)
+			for at := from; at < from+t.stride; at++ {
+				cost += common[t.hash(t.gramAt(word.Text, at))]
+			}
+			if cost < least {
+				best, least = from, cost
+			}
+		}
+		for at := best; at < best+t.stride; at++ {
+			t.entries = append(t.entries, entry{t.gramAt(word.Text, at), int32(at), int32(i)})
+		}
+	}
+
+	slices.SortFunc(t.entries, func(a, b entry) int { return cmp.Compare(t.hash(a.gram), t.hash(b.gram)) })
+	t.starts = make([]uint32, len(t.filter)/bucketSlots+1)
+	for _, e := range t.entries {
+		t.filter[t.hash(e.gram)] = 1
+		t.starts[t.hash(e.gram)/bucketSlots+1]++
+	}
+	for i := 1; i < len(t.starts); i++ {
+		t.starts[i] += t.starts[i-1]
+	}
+	return t
+}
+
+func (t *tier) gramAt(text string, at int) uint32 {
+	var four [4]byte
+	if at+4 <= len(text) {
+		four = [4]byte([]byte(text[at : at+4]))
+	} else {
+		copy(four[:], text[at:])
+	}
+	return (binary.NativeEndian.Uint32(four[:]) | caseBits) & t.mask
+}
+
+func (t *tier) hash(gram uint32) uint32 { return gram * multiplier >> (t.shift & 31) }
+
+// Scan marks the ids of the words found.
+func (f *Finder) Scan(text string, marks *Marks) {
+	for _, t := range f.tiers {
+		t.scan(text, marks)
+	}
+}
+
+// Any reports whether text holds any word.
+func (f *Finder) Any(text string) bool {
+	return slices.ContainsFunc(f.tiers, func(t *tier) bool { return t.scan(text, nil) })
+}
+
+// scan stops at the first word, and reports it, when marks is nil.
+func (t *tier) scan(text string, marks *Marks) bool {
+	for at := 0; at < len(text); {
+		at = t.skip(text, at)
+		for stop := min(at+4*t.stride, len(text)); at < stop; at += t.stride {
+			if gram := t.gramAt(text, at); t.filter[t.hash(gram)] != 0 && t.confirm(text, at, gram, marks) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// skip passes over positions four at a time while none has a filed gram. This
+// loop sees every byte of every event, so it does without bounds checks: the
+// loads end before the text does, and a hash is below the filter's length.
+func (t *tier) skip(text string, at int) int {
+	base, filter := unsafe.Pointer(unsafe.StringData(text)), unsafe.Pointer(unsafe.SliceData(t.filter))
+	stride, mask, shift := t.stride, t.mask, t.shift&31
+	filed := func(at int) uint8 {
+		gram := (binary.NativeEndian.Uint32((*[4]byte)(unsafe.Add(base, at))[:]) | caseBits) & mask
+		return *(*uint8)(unsafe.Add(filter, gram*multiplier>>shift))
+	}
+	for last := len(text) - 3*stride - 4; at <= last; at += 4 * stride {
+		if filed(at)|filed(at+stride)|filed(at+2*stride)|filed(at+3*stride) != 0 {
+			break
+		}
+	}
+	return at
+}
+
+func (t *tier) confirm(text string, at int, gram uint32, marks *Marks) bool {
+	bucket := t.hash(gram) / bucketSlots
+	for _, e := range t.entries[t.starts[bucket]:t.starts[bucket+1]] {
+		start := at - int(e.offset)
+		if e.gram != gram || start < 0 || !hasPrefixFold(text[start:], t.words[e.word].Text) {
+			continue
+		}
+		if marks == nil {
+			return true
+		}
+		marks.Add(t.words[e.word].IDs...)
+	}
+	return false
+}
+
+func hasPrefixFold(text, folded string) bool {
+	if len(text) < len(folded) {
+		return false
+	}
+	for i := range len(folded) {
+		if lowerASCII(text[i]) != folded[i] {
+			return false
+		}
+	}
+	return true
+}

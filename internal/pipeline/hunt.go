@@ -1,0 +1,117 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+
+	"lymer/internal/correlate"
+	"lymer/internal/detect"
+	"lymer/internal/event"
+	"lymer/internal/report"
+	"lymer/internal/spill"
+)
+
+// A Hunted is the outcome of a hunt.
+type Hunted struct {
+	*Reading
+	Found  correlate.Result
+	NoData []report.Unused
+}
+
+// Hunt runs every stage. It calls onStage with the name of each as it begins.
+func Hunt(ctx context.Context, in *Input, d Detection, opts correlate.Options, onStage func(name string)) (*Hunted, error) {
+	h := &hunt{matching: newMatching(d), activities: spill.New(activityMemory), alerts: spill.New(alertMemory)}
+	defer h.feeds.Close()
+	defer h.activities.Close()
+	defer h.alerts.Close()
+
+	onStage("reading")
+	reading, err := read(ctx, in, true, io.Discard, func() stage {
+		return &hunter{matcher: h.newMatcher(), activities: h.activities.NewWriter(), alerts: h.alerts.NewWriter()}
+	})
+	if err != nil {
+		return nil, err
+	}
+	onStage("tracking")
+	if err := h.track(reading); err != nil {
+		return nil, err
+	}
+	onStage("correlating")
+	found := correlate.Correlate(correlate.Evidence{
+		Activities: activitiesIn(h.activities, reading.logs),
+		Alerts: func(yield func(*event.Alert) bool) {
+			var alert event.Alert
+			for hit, marked := range hitsIn(h.alerts, reading.logs) {
+				if h.fill(&alert, hit, marked); !yield(&alert) {
+					return
+				}
+			}
+		},
+	}, opts)
+	reading.Notes = append(reading.Notes, found.Notes...)
+	if err := errors.Join(h.activities.Err(), h.alerts.Err(), ctx.Err()); err != nil {
+		return nil, err
+	}
+	return &Hunted{reading, found, h.unused()}, nil
+}
+
+type hunt struct {
+	*matching
+	activities, alerts *spill.Sorter
+}
+
+// track runs everything that keeps state, and files its alerts with those of Match.
+func (h *hunt) track(reading *Reading) error {
+	alerts := h.alerts.NewWriter()
+	defer alerts.Close()
+	numbers := map[*event.Rule]int{}
+	var scratch []byte
+	keep := func(a *event.Alert) {
+		number, known := numbers[a.Rule]
+		if !known {
+			if number = slices.Index(h.rules, a.Rule); number < 0 {
+				number, h.rules = len(h.rules), append(h.rules, a.Rule)
+			}
+			numbers[a.Rule] = number
+		}
+		scratch = (&hit{a.Activity, a.Details, []mark{{rule: number}}}).append(scratch[:0])
+		alerts.Add(keyOf(reading.logs.places[a.File], &a.Origin), scratch)
+	}
+
+	tracker := detect.NewTracker()
+	for activity := range activitiesIn(h.activities, reading.logs) {
+		tracker.Observe(activity, keep)
+	}
+	tracker.Finish(keep)
+	reading.Notes = append(reading.Notes, tracker.Notes()...)
+	return h.runCorrelations(reading, keep)
+}
+
+// A hunter is one worker's part of a hunt: it keeps the alerts, and the activities that could link them.
+type hunter struct {
+	*matcher
+	activities, alerts *spill.Writer
+	activity           event.Activity
+}
+
+func (h *hunter) take(w *worker, e *event.Event) {
+	alerted := h.match(w, e, event.Informational)
+	if alerted {
+		h.store(h.alerts, w)
+	}
+	if a := &h.activity; w.dialect.Describe(e, a) {
+		if a.Origin = h.hit.Origin; !alerted {
+			a.Origin = originOf(w.stream, e)
+		}
+		h.scratch = a.Append(h.scratch[:0])
+		h.activities.Add(keyOf(w.stream.place, &a.Origin), h.scratch)
+	}
+}
+
+func (h *hunter) close() {
+	h.matcher.close()
+	h.activities.Close()
+	h.alerts.Close()
+}

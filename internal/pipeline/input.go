@@ -1,0 +1,42 @@
+// Package pipeline drives the stages over a set of files: Read and Match on all
+// cores, then Track and Correlate on what Match kept, sorted by time.
+package pipeline
+
+import (
+	"io"
+	"sync/atomic"
+	"time"
+
+	"lymer/internal/report"
+	"lymer/internal/source"
+	"lymer/internal/source/evtx"
+	"lymer/internal/source/json"
+)
+
+var formats = []source.Format{evtx.Format{}, json.Format{}}
+
+// Input says what to read, and how.
+type Input struct {
+	Files        []source.Input
+	Stdin        io.Reader
+	Zone         *time.Location // of times that carry none
+	Since, Until time.Time      // either may be zero
+	Threads      int
+	// Bytes and Events grow as reading goes on, for a progress bar.
+	Bytes, Events atomic.Int64
+}
+
+// A Reading is the account of everything that was read.
+type Reading struct {
+	Files   []*source.File
+	Events  int64
+	Sources []report.Source
+	Notes   []string
+
+	logs logPaths
+}
+
+func (in *Input) inRange(t time.Time) bool {
+	// An event with no time might be in any range.
+	return t.IsZero() || (in.Since.IsZero() || !t.Before(in.Since)) && (in.Until.IsZero() || !t.After(in.Until))
+}

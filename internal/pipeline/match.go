@@ -1,0 +1,164 @@
+package pipeline
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+
+	"lymer/internal/dialect"
+	"lymer/internal/event"
+	"lymer/internal/intel"
+	"lymer/internal/report"
+	"lymer/internal/sigma"
+	"lymer/internal/spill"
+)
+
+// Detection is what events are matched against.
+type Detection struct {
+	Rules      *sigma.Set
+	Indicators *intel.Set // may be nil
+}
+
+// matching is the Match stage of one run: what its workers share, and what is left when they end.
+type matching struct {
+	Detection
+	// rules numbers everything that can raise an alert, the Sigma rules first.
+	rules    []*event.Rule
+	feeds    *spill.Sorter
+	matchers []*sigma.Matcher
+}
+
+func newMatching(d Detection) *matching {
+	m := &matching{Detection: d, feeds: spill.New(feedMemory)}
+	for _, rule := range d.Rules.Rules {
+		m.rules = append(m.rules, &rule.Rule)
+	}
+	if d.Indicators != nil {
+		m.rules = append(m.rules, d.Indicators.Rule())
+	}
+	return m
+}
+
+// A matcher is one worker's part of the Match stage.
+type matcher struct {
+	*matching
+	sigma   *sigma.Matcher
+	fed     *spill.Writer
+	hit     hit
+	packed  []byte // behind hit's details and marks
+	scratch []byte
+}
+
+func (m *matching) newMatcher() *matcher {
+	worker := &matcher{matching: m, sigma: m.Rules.NewMatcher(), fed: m.feeds.NewWriter()}
+	m.matchers = append(m.matchers, worker.sigma)
+	return worker
+}
+
+func (m *matcher) close() { m.fed.Close() }
+
+// match fills m.hit with e's alerts of the given level and above, and reports whether there are any.
+func (m *matcher) match(w *worker, e *event.Event, least event.Level) bool {
+	rules := m.sigma.Match(e)
+	indicator, listed := "", false
+	if m.Indicators != nil && m.Indicators.Rule().Level >= least {
+		indicator, listed = m.Indicators.Match(e)
+	}
+	alerts := func(rule *sigma.Rule) bool { return !rule.Silent && rule.Level >= least }
+	feeds := slices.ContainsFunc(rules, (*sigma.Rule).Feeds)
+	if !listed && !feeds && !slices.ContainsFunc(rules, alerts) {
+		return false
+	}
+
+	h := &m.hit
+	h.Origin = originOf(w.stream, e)
+	w.dialect.Context(e, &h.Activity)
+	m.packed = appendDetails(m.packed[:0], e)
+	h.details, h.marks = event.Details(event.Borrow(m.packed)), h.marks[:0]
+	if feeds {
+		for _, rule := range rules {
+			if rule.Feeds() {
+				m.markWith(rule.Index, rule.AppendPassed(m.packed, e))
+			}
+		}
+		m.store(m.fed, w)
+		h.marks = h.marks[:0]
+	}
+	for _, rule := range rules {
+		if alerts(rule) {
+			h.marks = append(h.marks, mark{rule: rule.Index})
+		}
+	}
+	if listed {
+		m.markWith(len(m.Rules.Rules), event.AppendDetail(m.packed, "Indicator", indicator))
+	}
+	return len(h.marks) > 0
+}
+
+// markWith adds a mark whose own text is what longer has beyond m.packed.
+func (m *matcher) markWith(rule int, longer []byte) {
+	m.hit.marks = append(m.hit.marks, mark{rule, event.Details(event.Borrow(longer[len(m.packed):]))})
+	m.packed = longer
+}
+
+func (m *matcher) store(to *spill.Writer, w *worker) {
+	m.scratch = m.hit.append(m.scratch[:0])
+	to.Add(keyOf(w.stream.place, &m.hit.Origin), m.scratch)
+}
+
+// appendDetails packs the event id and the payload, or the message when there is no payload.
+func appendDetails(packed []byte, e *event.Event) []byte {
+	var code [10]byte
+	packed = event.AppendDetail(packed, event.EventID.Text, event.Borrow(strconv.AppendUint(code[:0], uint64(e.Code), 10)))
+	bare := len(packed)
+	for i := range e.Fields {
+		f := &e.Fields[i]
+		if f.Name.Role != event.Payload || len(f.Raw) == 0 || f.Name.Key == event.EventID.Key {
+			continue
+		}
+		if first := e.Field(f.Name.Key); first == f || first.Name.Role == event.Derived {
+			packed = event.AppendDetail(packed, f.Name.Text, e.Text(f))
+		}
+	}
+	if message := e.Field(event.RenderedMessage.Key); message != nil && len(packed) == bare {
+		packed = event.AppendDetail(packed, event.RenderedMessage.Text, e.Text(message))
+	}
+	return packed
+}
+
+// fill makes a the alert for one of a hit's marks.
+func (m *matching) fill(a *event.Alert, h *hit, marked mark) {
+	*a = event.Alert{Rule: m.rules[marked.rule], Activity: h.Activity, Details: h.details}
+	if marked.own != "" {
+		a.Details = marked.own + h.details
+	}
+}
+
+// runCorrelations runs Sigma's correlation rules, once all events are matched.
+func (m *matching) runCorrelations(reading *Reading, emit func(*event.Alert)) error {
+	correlator := m.Rules.NewCorrelator(emit)
+	for h, marked := range hitsIn(m.feeds, reading.logs) {
+		correlator.Observe(m.Rules.Rules[marked.rule], &event.Alert{Activity: h.Activity, Details: h.details}, marked.own)
+	}
+	correlator.Finish()
+	reading.Notes = append(reading.Notes, correlator.Notes()...)
+	return m.feeds.Err()
+}
+
+// unused lists the rules of each logsource of which there was no event.
+func (m *matching) unused() []report.Unused {
+	titles := map[sigma.Logsource][]string{}
+	for _, rule := range m.Rules.Rules {
+		if rule.Source.Correlation == nil && !slices.ContainsFunc(m.matchers, func(s *sigma.Matcher) bool { return s.HadData(rule) }) {
+			titles[rule.Source.Logsource] = append(titles[rule.Source.Logsource], rule.Title)
+		}
+	}
+	var unused []report.Unused
+	for _, l := range slices.SortedFunc(maps.Keys(titles), func(a, b sigma.Logsource) int {
+		return cmp.Or(len(titles[b])-len(titles[a]), cmp.Compare(a.String(), b.String()), cmp.Compare(a.Category, b.Category))
+	}) {
+		unused = append(unused, report.Unused{Logsource: l.String(), Known: dialect.Knows(l.Product, l.Category, l.Service), Rules: titles[l]})
+	}
+	return unused
+}

@@ -1,0 +1,69 @@
+package sigma
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// LatestRelease is where SigmaHQ publishes all of its rules.
+const LatestRelease = "https://github.com/SigmaHQ/sigma/releases/latest/download/sigma_all_rules.zip"
+
+const (
+	maxDownload     = 256 << 20
+	downloadTimeout = 10 * time.Minute
+)
+
+// Download saves an archive of rules at path. What is there already stays unless the new one has rules that load.
+func Download(ctx context.Context, url, path string) (loaded int, problems []*Problem, err error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return 0, nil, err
+	}
+	partial, err := os.CreateTemp(filepath.Dir(path), ".download-*")
+	if err != nil {
+		return 0, nil, err
+	}
+	defer os.Remove(partial.Name())
+	if err := errors.Join(fetch(ctx, url, partial), partial.Close()); err != nil {
+		return 0, nil, fmt.Errorf("cannot download the rules: %w", err)
+	}
+
+	library := Load(partial.Name())
+	set := Compile(library.Definitions, Options{})
+	problems = append(library.Problems, set.Problems...)
+	for _, problem := range problems {
+		problem.Path = path + strings.TrimPrefix(problem.Path, partial.Name())
+	}
+	if len(set.Rules) == 0 {
+		return 0, nil, fmt.Errorf("%s gave no rules that load, so nothing was saved", url)
+	}
+	return len(set.Rules), problems, os.Rename(partial.Name(), path)
+}
+
+func fetch(ctx context.Context, url string, to io.Writer) error {
+	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return err
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return fmt.Errorf("%s answered %s", url, response.Status)
+	}
+	size, err := io.Copy(to, io.LimitReader(response.Body, maxDownload+1))
+	if size > maxDownload {
+		return fmt.Errorf("it is larger than the limit of %d MiB", maxDownload>>20)
+	}
+	return err
+}

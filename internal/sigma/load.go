@@ -1,0 +1,90 @@
+package sigma
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"lymer/internal/source"
+)
+
+const maxRuleFile = 32 << 20
+
+// A Library is the definitions found under one path.
+type Library struct {
+	Path        string
+	Definitions []*Definition
+	Problems    []*Problem
+	// SHA256 is the digest of the rule files' contents, joined in order of path.
+	SHA256 string
+}
+
+type ruleFile struct {
+	text        []byte
+	definitions []*Definition
+	problems    []*Problem
+}
+
+// Load reads a rule file, or the .yml and .yaml files in a folder or archive.
+func Load(root string) *Library {
+	inputs := source.List([]string{root})
+	found := make([][]ruleFile, len(inputs))
+	inParallel(len(inputs), func(i int) { found[i] = readRuleFiles(inputs[i], root) })
+
+	library, digest := &Library{Path: root}, sha256.New()
+	for _, file := range slices.Concat(found...) {
+		digest.Write(file.text)
+		library.Definitions = append(library.Definitions, file.definitions...)
+		library.Problems = append(library.Problems, file.problems...)
+	}
+	library.SHA256 = hex.EncodeToString(digest.Sum(nil))
+	if library.Definitions == nil && library.Problems == nil {
+		library.Problems = []*Problem{{Path: root, Cause: "holds no rules: they are read from .yml and .yaml files"}}
+	}
+	return library
+}
+
+func readRuleFiles(input source.Input, root string) (files []ruleFile) {
+	accounts := input.Open(source.Options{}, func(file *source.File, content *source.Content) {
+		if extension := strings.ToLower(path.Ext(file.Path)); extension != ".yml" && extension != ".yaml" && file.Path != root {
+			return
+		}
+		text, err := io.ReadAll(io.LimitReader(content, maxRuleFile+1))
+		switch {
+		case err != nil:
+			file.Error = err.Error()
+		case len(text) > maxRuleFile:
+			file.Error = fmt.Sprintf("larger than %d MiB, the limit for a rule file", maxRuleFile>>20)
+		default:
+			definitions, problems := Parse(file.Path, text)
+			files = append(files, ruleFile{text, definitions, problems})
+		}
+	})
+	for _, account := range accounts {
+		if account.Error != "" {
+			files = append(files, ruleFile{problems: []*Problem{{Path: account.Path, Cause: account.Error}}})
+		}
+	}
+	return files
+}
+
+// inParallel calls do for each number below count, on all cores.
+func inParallel(count int, do func(i int)) {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(count, runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
+				do(i)
+			}
+		})
+	}
+	workers.Wait()
+}

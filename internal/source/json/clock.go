@@ -1,0 +1,106 @@
+package json
+
+import (
+	"bytes"
+	"fmt"
+	"time"
+
+	"lymer/internal/event"
+)
+
+// clockSample is how much of a file's start is used to check its clock.
+const clockSample = 1 << 20
+
+var utcTimeKey = event.KeyOf("UtcTime")
+
+// stamps are the fields that may give a record's time, best first.
+var stamps = []struct {
+	key event.Key
+	// native ones are Windows' own, which are in UTC whether or not they say so.
+	native bool
+}{
+	{event.TimeCreated.Key, true},
+	{event.KeyOf("@timestamp"), false},
+	{event.KeyOf("TimeCreated"), false},
+	{event.KeyOf("TimeGenerated"), false},
+	{event.KeyOf("EventTime"), false},
+	{utcTimeKey, true},
+}
+
+// A clock puts all of one file's events on UTC. Shippers stamp events with local
+// time, at times marked as UTC. Sysmon's events carry the true time as well, and
+// so show the error for the other channels in the file too.
+type clock struct {
+	zone     *time.Location
+	set      bool
+	offset   time.Duration // added to shippers' stamps
+	zoneless bool
+}
+
+func (c *clock) timeOf(e *event.Event) time.Time {
+	t, _, _ := c.stamp(e)
+	return t
+}
+
+func (c *clock) stamp(e *event.Event) (t time.Time, native, zoned bool) {
+	for _, stamp := range stamps {
+		f := e.Field(stamp.key)
+		if f == nil {
+			continue
+		}
+		zone, offset := c.zone, c.offset
+		if stamp.native {
+			zone, offset = time.UTC, 0
+		}
+		if t, zoned, ok := event.ParseTime(e.Text(f), zone); ok {
+			return t.Add(offset).UTC(), stamp.native, zoned || stamp.native
+		}
+	}
+	return time.Time{}, true, true
+}
+
+// calibrate takes an offset only when it is one that zones have, and most of the evidence agrees on it.
+func (c *clock) calibrate(data []byte, spans []span) {
+	const enough, step, slack, widest = 15, 15 * time.Minute, 3 * time.Minute, 26 * time.Hour
+	c.set = true
+	d, votes, samples := newDecoder(), map[time.Duration]int{}, 0
+	for i, span := range spans {
+		record := data[span.from:span.to]
+		if span.problem != "" || i > 0 && !bytes.Contains(record, []byte("UtcTime")) {
+			continue
+		}
+		if _, problem := d.read(record); problem != "" {
+			continue
+		}
+		stamped, native, zoned := c.stamp(&d.event)
+		if c.zoneless = c.zoneless || !zoned; native {
+			break
+		}
+		// Connections and DNS queries are timed by a clock that drifts by hours.
+		actual, _, ok := event.ParseTime(d.event.Get(utcTimeKey), time.UTC)
+		if !ok || d.event.Code == 3 || d.event.Code == 22 {
+			continue
+		}
+		if gap := actual.Sub(stamped); gap.Abs() <= widest && (gap-gap.Round(step)).Abs() <= slack {
+			votes[gap.Round(step)]++
+		}
+		if samples++; samples == enough {
+			break
+		}
+	}
+	for offset, count := range votes {
+		if 2*count > samples {
+			c.offset, c.zoneless = offset, false
+		}
+	}
+}
+
+func (c *clock) notes() []string {
+	switch {
+	case c.offset != 0:
+		return []string{fmt.Sprintf("its times were moved by %+g hours, to agree with Sysmon's UtcTime", c.offset.Hours())}
+	case c.zoneless:
+		return []string{fmt.Sprintf("its times carry no zone and were read as %s; --tz names another", c.zone)}
+	}
+	return nil
+}

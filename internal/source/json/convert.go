@@ -1,0 +1,62 @@
+package json
+
+import (
+	"strconv"
+	"strings"
+
+	"lymer/internal/event"
+)
+
+// converterFor returns what mends the values of a field that exporters spell their own way, or nil.
+func converterFor(name *event.Name) func(event.Field) *event.Encoding {
+	switch {
+	case strings.HasSuffix(strings.ToLower(name.Text), "guid"):
+		return func(f event.Field) *event.Encoding {
+			if len(f.Raw) == 36 && f.Raw[8] == '-' && f.Raw[23] == '-' {
+				return bareGUID
+			}
+			return f.Encoding
+		}
+	case name.Role == event.Header && name.Text == "Keywords":
+		return func(f event.Field) *event.Encoding {
+			if f.Encoding == nil {
+				return decimalMask
+			}
+			return f.Encoding
+		}
+	case name.Role == event.Header && name.Text == "Level":
+		return func(f event.Field) *event.Encoding {
+			if len(f.Raw) > 1 {
+				return namedLevel
+			}
+			return f.Encoding
+		}
+	}
+	return nil
+}
+
+var bareGUID = &event.Encoding{Append: func(dst, raw []byte) []byte {
+	return append(event.JSON.Append(append(dst, '{'), raw), '}')
+}}
+
+// decimalMask writes 64 bits in hex, whether they came signed or not.
+var decimalMask = &event.Encoding{Append: func(dst, raw []byte) []byte {
+	digits, negative := strings.CutPrefix(event.Borrow(raw), "-")
+	mask, err := strconv.ParseUint(digits, 10, 64)
+	if err != nil {
+		return append(dst, raw...)
+	}
+	if negative {
+		mask = -mask
+	}
+	return strconv.AppendUint(append(dst, "0x"...), mask, 16)
+}}
+
+var namedLevel = &event.Encoding{Append: func(dst, raw []byte) []byte {
+	for i, names := range [][2]string{{"critical"}, {"error"}, {"warning"}, {"information", "info"}, {"verbose", "debug"}} {
+		if text := event.Borrow(raw); text != "" && (strings.EqualFold(text, names[0]) || strings.EqualFold(text, names[1])) {
+			return append(dst, byte('1'+i))
+		}
+	}
+	return event.JSON.Append(dst, raw)
+}}

@@ -1,0 +1,165 @@
+package json
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"lymer/internal/event"
+	"lymer/internal/source"
+)
+
+const sysmonChannel = "Microsoft-Windows-Sysmon/Operational"
+
+var (
+	eventTypeKey = event.KeyOf("EventType")
+	severityKey  = event.KeyOf("Severity")
+	nxlogKey     = event.KeyOf("SeverityValue")
+	levelName    = event.NewName("Level", event.Header)
+	shipperType  = event.NewName("EventType", event.Envelope)
+	paramKeys    = func() (keys []event.Key) {
+		for n := range 32 {
+			keys = append(keys, event.KeyOf("param"+strconv.Itoa(n+1)))
+		}
+		return keys
+	}()
+	derivedData = event.NewName("Data", event.Derived)
+)
+
+type decoder struct{ scanner }
+
+func newDecoder() *decoder { return &decoder{} }
+
+func (d *decoder) Decode(b *source.Batch, sink source.Sink) {
+	f := b.Frame.(*frame)
+	for _, span := range f.spans {
+		// A line holds a second record when the line end between them was lost.
+		problem, rest := span.problem, b.Data[span.from:span.to]
+		for problem == "" && len(rest) > 0 {
+			if rest, problem = d.read(rest); problem == "" {
+				d.event.Record, d.event.Time = span.record, f.clock.timeOf(&d.event)
+				sink.Event(&d.event)
+			}
+		}
+		if problem != "" {
+			sink.Problem(source.Problem{Place: fmt.Sprintf("line %d", span.line), Cause: problem, Skipped: min(span.to-span.from, 1)})
+		}
+	}
+}
+
+// read makes d.event of the first record in data, and returns what follows it.
+func (d *decoder) read(data []byte) (rest []byte, problem string) {
+	if data[0] != '{' {
+		return nil, "text that is not JSON follows the record"
+	}
+	d.keys.renew()
+	d.event.Reset()
+	d.data, d.depth, d.ecs = data, 0, false
+	d.pairName, d.pairText, d.items, d.hidden = nil, event.Field{}, d.items[:0], d.hidden[:0]
+	end := d.object(d.keys.root, 1)
+	if end == failed {
+		return nil, d.problem
+	}
+	d.event.Raw = data[:end]
+	if !d.readHeader() {
+		return nil, "JSON, but not a Windows event: it has no event id with a channel or provider"
+	}
+	d.restorePayload()
+	for end < len(data) && (isSpace(data[end]) || data[end] == ',' || data[end] == 0) {
+		end++
+	}
+	return data[end:], ""
+}
+
+func (d *decoder) readHeader() bool {
+	e := &d.event
+	for _, field := range d.hidden {
+		if payload := e.Field(field.Name.Key); payload != nil {
+			payload.Name = d.keys.named([]byte(field.Name.Text)).name
+		}
+		e.Add(field.Name, field.Raw, field.Encoding)
+	}
+	code, err := strconv.ParseUint(header(e, event.EventID), 10, 32)
+	e.Code, e.Channel, e.Provider, e.Host = uint32(code), header(e, event.Channel), header(e, event.ProviderName), header(e, event.Computer)
+	if serial := header(e, event.EventRecordID); serial != "" {
+		e.Serial, _ = strconv.ParseUint(serial, 10, 64)
+	}
+	// Scripts that export Sysmon's payload alone leave only this to know it by.
+	if e.Channel == "" && e.Provider == "" && e.Field(utcTimeKey) != nil {
+		e.Channel = sysmonChannel
+	}
+	return err == nil && (e.Channel != "" || e.Provider != "")
+}
+
+// header returns a header field's text, even when the payload has a field of that name.
+func header(e *event.Event, name *event.Name) string {
+	f := e.Field(name.Key)
+	if f == nil {
+		return ""
+	}
+	if f.Name.Role != event.Header {
+		if at := slices.IndexFunc(e.Fields, func(f event.Field) bool { return f.Name.Key == name.Key && f.Name.Role == event.Header }); at >= 0 {
+			f = &e.Fields[at]
+		}
+	}
+	return e.Text(f)
+}
+
+func isSysmon(e *event.Event) bool { return strings.EqualFold(e.Channel, sysmonChannel) }
+
+// restorePayload recovers the fields that shippers drop, move or overwrite.
+func (d *decoder) restorePayload() {
+	e := &d.event
+	fromNXLog := e.Field(nxlogKey) != nil
+	if fromNXLog {
+		if e.Field(levelName.Key) == nil && e.Field(severityKey) != nil {
+			e.Add(levelName, e.Field(severityKey).Raw, namedLevel)
+		}
+		// NXLog writes its own EventType (INFO, AUDIT_SUCCESS) over Sysmon's (SetValue).
+		if f := e.Field(eventTypeKey); f != nil && !slices.ContainsFunc(f.Raw, func(c byte) bool { return 'a' <= c && c <= 'z' }) {
+			f.Name = shipperType
+			if isSysmon(e) && (12 <= e.Code && e.Code <= 14 || 17 <= e.Code && e.Code <= 21) {
+				d.restoreFromMessage("EventType")
+			}
+		}
+	}
+	if d.ecs {
+		restoreMoved(e)
+		if isSysmon(e) && e.Field(utcTimeKey) == nil {
+			d.restoreFromMessage("")
+		}
+	}
+	// Classic logs have unnamed values, which shippers number or leave to the message.
+	if !strings.Contains(e.Channel, "/") && !strings.EqualFold(e.Channel, "Security") && e.Field(derivedData.Key) == nil {
+		d.items = d.items[:0]
+		for _, key := range paramKeys {
+			if f := e.Field(key); f != nil {
+				d.items = append(d.items, *f)
+			}
+		}
+		if len(d.items) > 0 {
+			e.Add(derivedData, joinLines(e, d.items), nil)
+		} else if !slices.ContainsFunc(e.Fields, func(f event.Field) bool { return f.Name.Role == event.Payload }) {
+			e.Alias(derivedData, event.RenderedMessage.Key)
+		}
+	}
+}
+
+// restoreFromMessage adds the missing fields, or only the named one, from Sysmon's "Name: value" lines.
+func (d *decoder) restoreFromMessage(only string) {
+	e := &d.event
+	for line := range strings.Lines(e.Get(event.RenderedMessage.Key)) {
+		name, value, ok := strings.Cut(strings.TrimRight(line, "\r\n"), ": ")
+		if !ok || only != "" && name != only || strings.ContainsAny(name, ` \"`) || len(e.Fields) > maxFields {
+			continue
+		}
+		k := d.keys.named([]byte(name))
+		if held := e.Field(k.name.Key); held == nil || held.Name.Role == event.Envelope {
+			e.AddText(k.name, value)
+		}
+		if only != "" {
+			return
+		}
+	}
+}

@@ -1,0 +1,75 @@
+// Package json reads Windows events from JSON: one to a line, indented, or in
+// arrays, in the shapes that shippers and export tools give them.
+//
+// It has a scanner of its own because nearly all of a hunt's time is spent here.
+// Keys come in the same order from record to record, so each is predicted and
+// compared whole, and no value is decoded until a rule asks for it.
+package json
+
+import (
+	"bytes"
+	"io"
+	"time"
+
+	"lymer/internal/source"
+)
+
+// Limits on one record. Windows itself writes at most 64 KiB.
+const (
+	maxRecord = 16 << 20
+	maxDepth  = 64
+	maxFields = 50_000
+)
+
+// Format is the source.Format of JSON.
+type Format struct{}
+
+// Name implements source.Format.
+func (Format) Name() string { return "json" }
+
+// Recognise allows for a title, or the end of a cut-off record, above the first whole one.
+func (Format) Recognise(head []byte) bool {
+	for range 4 {
+		head = bytes.TrimLeft(head, spaces)
+		rest, inArray := bytes.CutPrefix(head, []byte("["))
+		rest = bytes.TrimLeft(rest, spaces)
+		if inArray && string(bytes.TrimRight(rest, spaces)) == "]" {
+			return true
+		}
+		if rest, ok := bytes.CutPrefix(rest, []byte("{")); ok && bytes.HasPrefix(bytes.TrimLeft(rest, spaces), []byte(`"`)) {
+			return true
+		}
+		_, head, _ = bytes.Cut(head, []byte("\n"))
+	}
+	return false
+}
+
+// NewSplitter implements source.Format.
+func (Format) NewSplitter(stream io.Reader, zone *time.Location) source.Splitter {
+	return &splitter{stream: stream, line: 1, clock: clock{zone: zone}}
+}
+
+// NewDecoder implements source.Format.
+func (Format) NewDecoder() source.Decoder { return newDecoder() }
+
+const spaces = " \t\r\n"
+
+func isSpace(c byte) bool { return c <= ' ' && (c == ' ' || c == '\n' || c == '\r' || c == '\t') }
+
+// stringEnd returns the position of the quote that closes the string whose text begins at from, or -1.
+func stringEnd(data []byte, from int) int {
+	for at := from; ; at++ {
+		distance := bytes.IndexByte(data[at:], '"')
+		if distance < 0 {
+			return -1
+		}
+		at += distance
+		escapes := at
+		for escapes > from && data[escapes-1] == '\\' {
+			escapes--
+		}
+		if (at-escapes)%2 == 0 {
+			return at
+		}
+	}
+}

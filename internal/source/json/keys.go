@@ -1,0 +1,73 @@
+package json
+
+import (
+	"slices"
+
+	"lymer/internal/event"
+)
+
+// maxKeyBytes bounds a keyTree, whose keys the log's writer chooses.
+const maxKeyBytes = 8 << 20
+
+// A key is one path into a record, with its meaning worked out once.
+type key struct {
+	token string // as written, with quotes and colon
+	meaning
+	next     guesses // what followed this key lately
+	first    guesses // what came first inside it lately
+	path     []string
+	children map[string]*key
+}
+
+type guesses [4]*key
+
+// A meaning is what becomes of a key's value.
+type meaning struct {
+	name        *event.Name
+	use         use
+	nullIsEmpty bool
+	// convert picks the encoding that spells a value as Windows' XML does.
+	convert func(event.Field) *event.Encoding
+}
+
+type use uint8
+
+const (
+	asText      use = iota
+	asConverted     // text that needs convert
+	asData          // XML's Data element: text, or a pair of name and text
+	asPairName
+	asPairText
+	asHidden // a header field, written apart because the payload has one of its name
+	asBeat   // the object that marks a Winlogbeat record
+)
+
+type keyTree struct {
+	root    *key
+	payload *key // whose children are the names in pairs
+	bytes   int
+}
+
+// renew starts afresh when the tree is new or full. Meanings depend only on paths, so nothing changes but speed.
+func (t *keyTree) renew() {
+	if t.root == nil || t.bytes > maxKeyBytes {
+		*t = keyTree{root: &key{}, payload: &key{path: []string{"EventData", pairNames}}}
+	}
+}
+
+func (t *keyTree) child(parent *key, written []byte) *key {
+	if k := parent.children[string(written)]; k != nil {
+		return k
+	}
+	path := append(slices.Clip(parent.path), string(event.JSON.Append(nil, written)))
+	k := &key{token: `"` + string(written) + `":`, path: path, meaning: meaningOf(path)}
+	if parent.children == nil {
+		parent.children = map[string]*key{}
+	}
+	parent.children[string(written)] = k
+	t.bytes += 300 + 3*len(written) + len(k.name.Text) + 16*len(path)
+	return k
+}
+
+// named returns the key for a pair's name.
+func (t *keyTree) named(written []byte) *key { return t.child(t.payload, written) }

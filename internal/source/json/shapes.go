@@ -1,0 +1,123 @@
+package json
+
+import (
+	"slices"
+	"strings"
+
+	"lymer/internal/event"
+)
+
+const (
+	// pairNames is a step in a path that no record can have: it leads to the names in pairs.
+	pairNames = "\xff"
+	// longestPath keeps a long key from being copied into the name of everything below it.
+	longestPath = 256
+)
+
+// meaningOf gives a path the name that the same value has in an EVTX file.
+func meaningOf(path []string) meaning {
+	path = slices.Clone(path)
+	for i, step := range path {
+		path[i] = step[:min(len(step), longestPath)]
+	}
+	for _, wrapper := range []string{"_source", "Event"} {
+		if len(path) > 1 && strings.EqualFold(path[0], wrapper) && (wrapper != "Event" || isSection(path[1])) {
+			path = path[1:]
+		}
+	}
+	var m meaning
+	switch dotted := strings.Join(path, "."); {
+	case len(path) > 1 && isSection(path[0]):
+		m = xmlMeaning(strings.ToLower(path[0]), path[1:])
+	case len(path) == 1 && !strings.Contains(dotted, "."):
+		m = flatMeaning(dotted)
+	default:
+		m = beatMeaning(dotted)
+	}
+	if m.convert = converterFor(m.name); m.convert != nil && m.use == asText {
+		m.use = asConverted
+	}
+	return m
+}
+
+func isSection(step string) bool {
+	return slices.Contains([]string{"system", "eventdata", "userdata", "renderinginfo"}, strings.ToLower(step))
+}
+
+// xmlMeaning reads the shapes that mirror the event's XML. They mark attributes
+// with "@" (EvtxECmd), "#attributes" or "_attributes" (evtx_dump), or not at all.
+func xmlMeaning(section string, path []string) meaning {
+	var steps []string
+	attribute, text := false, false
+	for i, step := range path {
+		bare := strings.TrimSuffix(strings.TrimPrefix(step, "@"), "_attributes")
+		attribute = attribute || bare != step || step == "#attributes"
+		text = step == "#text" || i > 0 && step == "Value" && section == "system"
+		if !text && step != "#attributes" && step != pairNames {
+			steps = append(steps, bare)
+		}
+	}
+	if len(steps) == 0 {
+		steps = []string{section}
+	}
+	leaf, inData := steps[len(steps)-1], section == "eventdata" && path[0] == "Data"
+	switch {
+	case section == "system":
+		return meaning{name: event.NewName(strings.Join(steps, "_"), event.Header)}
+	case section == "renderinginfo" && leaf == "Message":
+		return meaning{name: event.RenderedMessage}
+	case inData && len(path) == 1:
+		return meaning{name: event.UnnamedData, use: asData, nullIsEmpty: true}
+	case inData && text:
+		return meaning{name: event.UnnamedData, use: asPairText, nullIsEmpty: true}
+	case inData && leaf == "Name":
+		return meaning{name: event.UnnamedData, use: asPairName}
+	case section == "renderinginfo" || attribute:
+		return meaning{name: event.NewName(section+"."+strings.Join(steps, "."), event.Envelope)}
+	}
+	return meaning{name: event.NewName(leaf, event.Payload), nullIsEmpty: true}
+}
+
+// flatHeaders gives the header field for each name that flat records use,
+// from NXLog, Winlogbeat 6, PowerShell and Lymer's own output.
+var flatHeaders = map[string]string{
+	"eventid": "EventID", "event_id": "EventID",
+	"channel": "Channel", "log_name": "Channel",
+	"computer": "Computer", "Hostname": "Computer", "hostname": "Computer", "computer_name": "Computer",
+	"provider_name": "Provider_Name", "SourceName": "Provider_Name", "sourcename": "Provider_Name", "source_name": "Provider_Name",
+	"EventSourceName": "Provider_Name", "ProviderGuid": "Provider_Guid", "provider_guid": "Provider_Guid",
+	"eventrecordid": "EventRecordID", "recordnumber": "EventRecordID", "record_number": "EventRecordID",
+	"timecreated_systemtime": "TimeCreated_SystemTime",
+	"ProcessID":              "Execution_ProcessID", "ExecutionProcessID": "Execution_ProcessID", "process_id": "Execution_ProcessID",
+	"ThreadID": "Execution_ThreadID", "thread_id": "Execution_ThreadID",
+	"UserID": "Security_UserID", "ActivityID": "Correlation_ActivityID", "activity_id": "Correlation_ActivityID",
+	"level": "Level", "Task": "Task", "task": "Task", "Keywords": "Keywords", "keywords": "Keywords",
+	"Version": "Version", "version": "Version", "Opcode": "Opcode", "opcode": "Opcode",
+	"Execution_ProcessID": "Execution_ProcessID", "Execution_ThreadID": "Execution_ThreadID",
+	"Security_UserID": "Security_UserID", "Correlation_ActivityID": "Correlation_ActivityID",
+}
+
+// flatEnvelope lists what shippers add beside the payload.
+var flatEnvelope = []string{
+	"Message", "message", "TimeCreated", "TimeGenerated", "EventTime", "EventReceivedTime", "SourceModuleName", "SourceModuleType",
+	"Severity", "SeverityValue", "OpcodeValue", "Category", "AccountType", "ERROR_EVT_UNRESOLVED", "host", "port", "tags", "type",
+}
+
+func flatMeaning(name string) meaning {
+	header, known := flatHeaders[name]
+	if lower := strings.ToLower(name); !known && lower != "hostname" && lower != "version" && lower != "task" {
+		// Payloads have a HostName too, so only some names may come in any case.
+		header, known = flatHeaders[lower]
+	}
+	switch {
+	case strings.HasPrefix(name, "System_"):
+		return meaning{name: event.NewName(strings.TrimPrefix(name, "System_"), event.Header), use: asHidden}
+	case known:
+		return meaning{name: event.NewName(header, event.Header)}
+	case name == "winlog":
+		return meaning{name: event.NewName(name, event.Envelope), use: asBeat}
+	case strings.HasPrefix(name, "@") || slices.Contains(flatEnvelope, name):
+		return meaning{name: event.NewName(name, event.Envelope)}
+	}
+	return meaning{name: event.NewName(name, event.Payload)}
+}

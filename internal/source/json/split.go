@@ -1,0 +1,204 @@
+package json
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"lymer/internal/source"
+)
+
+// A frame says where a batch's records are.
+type frame struct {
+	spans []span
+	clock clock
+}
+
+// A span is one record, or some text that is none.
+type span struct {
+	from, to int
+	line     int64
+	record   uint64 // 0 for text that is no record
+	problem  string
+}
+
+// A splitter finds where records begin and end. While they come one to a line it
+// only looks for line ends; otherwise it follows the brackets.
+type splitter struct {
+	stream io.Reader
+	err    error  // the stream's, to return once what came before it is handed over
+	carry  []byte // read, but not yet a whole record
+	offset int64
+	line   int64
+	record uint64
+
+	byLine   bool
+	arrays   int  // how many are open around the records
+	skipping bool // through a line that is too long
+	clock    clock
+}
+
+func (s *splitter) Notes() []string { return s.clock.notes() }
+
+func (s *splitter) Next(b *source.Batch) error {
+	f, ok := b.Frame.(*frame)
+	if !ok {
+		f = &frame{}
+	}
+	f.spans, b.Frame = f.spans[:0], f
+	for len(f.spans) == 0 {
+		if s.err != nil && len(s.carry) == 0 {
+			if s.arrays > 0 && errors.Is(s.err, io.EOF) {
+				s.arrays = 0
+				f.spans = append(f.spans, span{line: s.line, problem: "the file ends inside its array, so it was cut short"})
+				break
+			}
+			return s.err
+		}
+		b.Data, b.Offset = s.fill(b.Data), s.offset
+		used := s.cut(b.Data, f)
+		s.carry, s.offset = append(s.carry[:0], b.Data[used:]...), s.offset+int64(used)
+	}
+	if !s.clock.set {
+		s.clock.calibrate(b.Data, f.spans)
+	}
+	f.clock = s.clock
+	return nil
+}
+
+// fill at least doubles what is carried, so that a long record is not scanned again and again.
+func (s *splitter) fill(data []byte) []byte {
+	size := max(source.BatchSize, min(2*len(s.carry), maxRecord+source.BatchSize))
+	if !s.clock.set {
+		size = max(size, clockSample)
+	}
+	data = append(data[:0], s.carry...)
+	for len(data) < size && s.err == nil {
+		data = slices.Grow(data, min(size-len(data), source.BatchSize))
+		var n int
+		n, s.err = s.stream.Read(data[len(data):min(size, cap(data))])
+		data = data[:len(data)+n]
+	}
+	return data
+}
+
+// cut adds the whole records in data to f, and returns how much of data it used.
+func (s *splitter) cut(data []byte, f *frame) (at int) {
+	if s.skipping {
+		if at = bytes.IndexByte(data, '\n'); at < 0 {
+			return len(data)
+		}
+		s.skipping = false
+	}
+	for at < len(data) {
+		switch c := data[at]; {
+		case c == '\n':
+			s.line++
+		case isSpace(c) || c == ',' || c == 0: // a log that lost power is padded with zeros
+		case c == '[' && s.opensArray(data[at+1:]):
+			s.arrays, s.byLine = s.arrays+1, false
+		case c == ']' && s.arrays > 0:
+			s.arrays--
+		case bytes.HasPrefix(data[at:], []byte("\ufeff")): // where files were joined
+			at += 2
+		default:
+			size, whole := s.measure(data[at:])
+			if !whole && s.err == nil && size <= maxRecord {
+				return at
+			}
+			s.add(f, data, at, size)
+			s.skipping = !whole && s.err == nil
+			at += size - 1
+		}
+		at++
+	}
+	return at
+}
+
+// opensArray tells the bracket of an array of records from one that begins a line of text.
+func (s *splitter) opensArray(rest []byte) bool {
+	rest = bytes.TrimLeft(rest, spaces)
+	if len(rest) == 0 {
+		return s.err != nil
+	}
+	return rest[0] == '{' || rest[0] == '[' || rest[0] == ']'
+}
+
+func (s *splitter) add(f *frame, data []byte, at, size int) {
+	next := span{from: at, to: at + size, line: s.line}
+	if data[at] == '{' {
+		s.record++
+		next.record = s.record
+	} else {
+		next.problem = "not a JSON object"
+	}
+	if size > maxRecord {
+		next.problem = fmt.Sprintf("the record is longer than the limit of %d MiB", maxRecord>>20)
+	}
+	if !s.byLine {
+		s.line += int64(bytes.Count(data[at:at+size], []byte("\n")))
+	}
+	f.spans = append(f.spans, next)
+}
+
+// measure returns the length of the record or stray line at the start of data, and whether its end was seen.
+func (s *splitter) measure(data []byte) (size int, whole bool) {
+	if data[0] != '{' || s.byLine {
+		size = bytes.IndexByte(data, '\n')
+		if size < 0 {
+			return len(data), false
+		}
+		if data[0] == '[' && len(bytes.TrimLeft(data[1:], spaces)) == 0 {
+			return len(data), false // it may yet open an array
+		}
+		if data[0] != '{' || len(bytes.TrimRight(data[:size], spaces)) > 1 {
+			return size, true
+		}
+		s.byLine = false
+	}
+	size, whole = s.objectEnd(data)
+	if whole && s.arrays == 0 && size+1 < len(data) && (data[size] == '\n' || data[size] == '\r') {
+		s.byLine = bytes.IndexByte(data[:size], '\n') < 0
+	}
+	return size, whole
+}
+
+// objectEnd follows brackets. A damaged object ends before the next line that
+// must begin a record, so that it takes no other with it.
+func (s *splitter) objectEnd(data []byte) (size int, whole bool) {
+	depth, lineEnd, expectsValue := 0, -1, false
+	for at := 0; at < len(data); at++ {
+		if at > lineEnd {
+			if lineEnd = bytes.IndexByte(data[at:], '\n'); lineEnd < 0 {
+				lineEnd = len(data) - at
+			}
+			lineEnd += at
+		}
+		switch c := data[at]; c {
+		case ' ', '\t', '\r':
+		case '\n':
+			rest := bytes.TrimLeft(data[at+1:], " \t")
+			oneLine := depth == 1 && bytes.HasPrefix(data[at+1:], []byte(`{"`))
+			if oneLine || !expectsValue && bytes.HasPrefix(rest, []byte("{")) {
+				return at, true
+			}
+		case '"':
+			end := stringEnd(data[:lineEnd], at+1)
+			if end < 0 {
+				end = lineEnd - 1
+			}
+			at, expectsValue = end, false
+		case '{', '[':
+			depth, expectsValue = depth+1, c == '['
+		case '}', ']':
+			if depth, expectsValue = depth-1, false; depth == 0 {
+				return at + 1, true
+			}
+		default:
+			expectsValue = c == ':' || c == ',' && depth > 1
+		}
+	}
+	return len(data), false
+}
