@@ -92,7 +92,7 @@ falsepositives:
 level: low
 cases:
   match:
-    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net use \\files-01\C$ /user:corp\ana'}
+    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net use \\files-01\C$'}
   ignore:
     - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net use H: \\files-01\home'}
 ---
@@ -292,3 +292,25 @@ cases:
     - {EventID: 5142, ShareName: '\\*\drop$', SubjectUserName: 'ana'}
   ignore:
     - {EventID: 5142, ShareName: '\\*\ADMIN$', SubjectUserName: 'WS-14$'}
+---
+title: Admin share mapped with another account
+id: 1c96c9b2-adc1-4045-b886-60921dd7da23
+description: >-
+  The command reaches another host's system drive under a different name, which is how stolen credentials are first
+  put to use.
+author: Lymer
+tags: [attack.lateral-movement, attack.t1021.002, attack.t1078]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    CommandLine|contains|all: [' use ', '/u']
+    CommandLine|contains: ['\ADMIN$', '\C$']
+  condition: selection
+falsepositives:
+  - Administrators using their second account.
+level: medium
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net use \\files-01\C$ /user:corp\admin Example1'}
+  ignore:
+    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net use \\files-01\team /user:corp\ana'}

@@ -243,6 +243,54 @@ cases:
   ignore:
     - {TargetObject: 'HKU\S-1-5-21-1-2-3-1104\Environment\Path'}
 ---
+title: Run key pointed at a user's folder by a script
+id: 7a55e4be-02b4-4849-b0f9-bef8475e1219
+description: >-
+  Programs that install for one user register themselves. Here a shell, a script host or a document did it for them.
+author: Lymer
+tags: [attack.persistence, attack.t1547.001]
+logsource: {product: windows, category: registry_set}
+detection:
+  selection:
+    TargetObject|contains: ['\CurrentVersion\Run\', '\CurrentVersion\RunOnce\']
+    Details|contains:
+      - ':\Users\'
+      - ':\ProgramData\'
+      - '\Windows\Temp\'
+      - ':\Temp\'
+      - ':\Tmp\'
+      - ':\PerfLogs\'
+      - '%APPDATA%'
+    Image|endswith:
+      - '\reg.exe'
+      - '\powershell.exe'
+      - '\pwsh.exe'
+      - '\wscript.exe'
+      - '\cscript.exe'
+      - '\mshta.exe'
+      - '\rundll32.exe'
+      - '\regsvr32.exe'
+      - '\winword.exe'
+      - '\excel.exe'
+      - '\powerpnt.exe'
+      - '\msaccess.exe'
+      - '\mspub.exe'
+      - '\onenote.exe'
+      - '\visio.exe'
+  condition: selection
+falsepositives:
+  - Set-up scripts.
+level: medium
+cases:
+  match:
+    - TargetObject: 'HKU\S-1-5-21-1-2-3-1104\Software\Microsoft\Windows\CurrentVersion\Run\Up'
+      Details: 'C:\Users\ana\AppData\Roaming\u.exe'
+      Image: 'C:\Windows\System32\reg.exe'
+  ignore:
+    - TargetObject: 'HKU\S-1-5-21-1-2-3-1104\Software\Microsoft\Windows\CurrentVersion\Run\Chat'
+      Details: 'C:\Users\ana\AppData\Roaming\Chat\chat.exe'
+      Image: 'C:\Users\ana\AppData\Roaming\Chat\chat.exe'
+---
 title: Boot or logon component registered by a command
 id: b395ce97-0ebb-4224-b3de-0129f7ae8f33
 description: The command edits one of the lesser-known values through which Windows loads code at boot or logon.

@@ -36,10 +36,11 @@ cases:
       ServiceName: 'Updater'
       ImagePath: '"C:\Program Files\Example\updater.exe"'
 ---
-title: Service installed from a writable folder
-id: f1074a02-b2b7-4694-a377-ae0902d9cd41
+title: Service installed from an unusual folder
+id: 4b32cbd9-b5bd-4300-8ea2-13a0f4b75b5a
 description: >-
-  The new service or driver lives in a user's profile or a temporary folder, where installed software does not.
+  The new service or driver lives in a user's profile, a temporary folder or the top of the Windows folder, where
+  installed software does not.
 author: Lymer
 tags: [attack.persistence, attack.t1543.003]
 logsource: {product: windows, service: system}
@@ -47,16 +48,21 @@ detection:
   selection:
     Provider_Name: 'Service Control Manager'
     EventID: 7045
-    ImagePath|contains: [':\Users\', ':\ProgramData\', '\Windows\Temp\', ':\Temp\', ':\Tmp\', ':\PerfLogs\']
+  place:
+    - ImagePath|contains: [':\Users\', ':\ProgramData\', '\Windows\Temp\', ':\Temp\', ':\Tmp\', ':\PerfLogs\']
+    - ImagePath|re|i: '^"?[a-z]:\\Windows\\[^\\]+\.exe'
   filter_defender:
     ImagePath|contains: 'C:\ProgramData\Microsoft\Windows Defender\'
-  condition: selection and not filter_defender
+  filter_sysmon:
+    ImagePath: ['C:\Windows\Sysmon.exe', 'C:\Windows\Sysmon64.exe']
+  condition: selection and place and not 1 of filter_*
 falsepositives:
   - Portable diagnostic tools.
 level: medium
 cases:
   match:
     - {EventID: 7045, Provider_Name: 'Service Control Manager', ImagePath: 'C:\Users\Public\u.exe'}
+    - {EventID: 7045, Provider_Name: 'Service Control Manager', ImagePath: 'C:\Windows\up.exe'}
   ignore:
     - {EventID: 7045, Provider_Name: 'Service Control Manager', ImagePath: 'C:\Program Files\Example\updater.exe'}
 ---

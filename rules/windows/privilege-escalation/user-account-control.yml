@@ -56,8 +56,8 @@ cases:
   ignore:
     - {CommandLine: 'reg query HKCU\Software\Classes\ms-settings\shell\open\command'}
 ---
-title: Auto-elevating program started a shell
-id: eef3117e-6941-4e2f-8993-70b3ec82614d
+title: Auto-elevating program ran a shell or a user's file
+id: 943b81b5-e28d-4510-bb82-1a562df25bf5
 description: >-
   A Windows program that elevates without a prompt ran an interpreter or a user's file, so User Account Control was
   bypassed.
