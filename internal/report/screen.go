@@ -67,7 +67,7 @@ func (s *screen) newline() { s.WriteByte('\n') }
 
 // wrap writes the labels and then, beside them, at most limit lines of the body.
 func (s *screen) wrap(limit int, body span, labels ...span) {
-	const leastRoom = 20
+	const leastRoom = 16
 	indent := 0
 	for _, label := range labels {
 		indent += s.put(label)

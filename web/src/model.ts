@@ -157,8 +157,16 @@ export interface Report {
 // Controls, and marks that reorder or hide text. Tabs, line breaks and joiners stay.
 const invisible = /(?![\t\n\r])[\p{Cc}\p{Bidi_Control}\u200b\u2028\u2029\u2060-\u2065\ufeff]/gu;
 
-/** Parses JSON that holds log text, and spells out the characters that could disguise it. */
+function visible(text: string): string {
+  return text.replace(invisible, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+/** Parses JSON that holds log text, and spells out the characters that could disguise it. Names of fields are log text too. */
 export function parseLogged(json: string): unknown {
-  const spell = (mark: string) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return JSON.parse(json, (_, value: unknown) => (typeof value === "string" ? value.replace(invisible, spell) : value));
+  return JSON.parse(json, (_, value: unknown) => {
+    if (value && typeof value === "object" && !Array.isArray(value)) {
+      return Object.fromEntries(Object.entries(value).map(([name, member]) => [visible(name), member]));
+    }
+    return typeof value === "string" ? visible(value) : value;
+  });
 }

@@ -1,7 +1,7 @@
 import { useId, useMemo, useState } from "preact/hooks";
 import { curve, type PlacedEdge, type PlacedNode, place } from "../layout";
 import type { Graph } from "../model";
-import { reveal } from "./parts";
+import { Jump } from "./parts";
 import type { StepId } from "./steps";
 
 /** The width of the page's column, and how far a drawing may shrink before it scrolls instead. */
@@ -98,11 +98,5 @@ function Verb({ placed, stepId, dimmed }: { placed: PlacedEdge; stepId: StepId; 
       </text>
     </g>
   );
-  return edge.step > 0 ? (
-    <a href={`#${stepId(edge.step)}`} onClick={() => reveal(stepId(edge.step))}>
-      {label}
-    </a>
-  ) : (
-    label
-  );
+  return edge.step > 0 ? <Jump to={stepId(edge.step)}>{label}</Jump> : label;
 }

@@ -120,3 +120,16 @@ export function reveal(id: string) {
     target.scrollIntoView();
   }
 }
+
+/** A link to a disclosure on this page. */
+export function Jump({ to, children }: { to: string; children: ComponentChildren }) {
+  const follow = (event: Event) => {
+    event.preventDefault(); // which would take the focus away again
+    reveal(to);
+  };
+  return (
+    <a href={`#${to}`} onClick={follow}>
+      {children}
+    </a>
+  );
+}

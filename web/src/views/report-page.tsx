@@ -3,7 +3,7 @@ import type { Incident, Report } from "../model";
 import { Coverage } from "./coverage";
 import { IncidentHeading, IncidentView } from "./incident";
 import { Overview } from "./overview";
-import { Fold, reveal, useFirst } from "./parts";
+import { Fold, Jump, useFirst } from "./parts";
 
 /** The rest start folded, so that a long report opens at once. */
 const incidentsOpen = 3;
@@ -69,10 +69,10 @@ function Contents({ report: { hunt, totals } }: { report: Report }) {
       <div class="links">
         <a href="#summary">Summary</a>
         {hunt.incidents.map((incident, at) => (
-          <a key={incident.id} href={`#incident-${at + 1}`} onClick={() => reveal(`incident-${at + 1}`)}>
+          <Jump key={incident.id} to={`incident-${at + 1}`}>
             <span class={`spot ${incident.severity}`}>Incident {at + 1}</span>
             <small>{incident.title}</small>
-          </a>
+          </Jump>
         ))}
         {totals.leads > 0 && <a href="#leads">{count(totals.leads, "lead")}</a>}
         <a href="#coverage">What was read</a>
