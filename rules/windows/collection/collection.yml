@@ -152,7 +152,7 @@ cases:
 ---
 title: Screen recorded from the command line
 id: 3d6fc9ec-7772-41c8-b1e6-3b16209dff07
-description: The steps recorder was started without its window, or a command copies the screen.
+description: The steps recorder was started without its window, or a utility was told to save a screenshot.
 author: Lymer
 tags: [attack.collection, attack.t1113]
 logsource: {product: windows, category: process_creation}

@@ -167,7 +167,8 @@ tags: [attack.command-and-control, attack.t1090.001]
 logsource: {product: windows, category: process_creation}
 detection:
   selection:
-    CommandLine|contains|all: ['portproxy', ' add ', 'connect']
+    - CommandLine|contains|all: ['portproxy', ' add ', 'connect']
+    - CommandLine|contains|all: [' add ', '\Services\PortProxy\']
   condition: selection
 falsepositives:
   - Developers reaching containers or WSL.
@@ -194,7 +195,14 @@ detection:
       CommandLine|contains: ':3389'
   tool:
     - Image|endswith: ['\ngrok.exe', '\chisel.exe', '\frpc.exe', '\ligolo*.exe']
-    - CommandLine|contains: [' R:socks', ' tcp 3389', ' tunnel --url ', ' tunnel run --token']
+    - CommandLine|contains:
+        - ' R:socks'
+        - ' tcp 3389'
+        - ' tunnel --url '
+        - ' tunnel run --token'
+        - ' tunnel --accept-server-license-terms'
+        - 'ngrok*authtoken'
+        - 'devtunnel*host'
   condition: ssh or tool
 falsepositives:
   - Developers sharing a local service.

@@ -70,28 +70,32 @@ cases:
     - Image: 'C:\Windows\System32\WindowsPowerShell\v1.0\powershell.exe'
       CommandLine: 'powershell iwr https://status.example'
 ---
-title: PowerShell script downloads a file
-id: 6da019ef-61a7-4227-90ba-2fd2fc55cea1
-description: The script saves a file from the network.
+title: PowerShell downloads content
+id: 0af9a33b-424a-48c0-ba43-75885d419b92
+description: The command or script fetches a file or text from the network.
 author: Lymer
 tags: [attack.command-and-control, attack.t1105]
-logsource: {product: windows, category: ps_script}
+logsource: {product: windows, category: command_text}
 detection:
   selection:
-    ScriptBlockText|contains:
+    CommandLine|contains:
       - '.DownloadFile('
+      - '.DownloadString('
+      - '.DownloadData('
       - 'Invoke-WebRequest*-OutFile'
       - 'iwr *-OutFile'
       - 'Start-BitsTransfer -S'
-  condition: selection
+  filter_module:
+    Path|startswith: ['C:\Program Files\WindowsPowerShell\Modules\', 'C:\Windows\System32\WindowsPowerShell\']
+  condition: selection and not filter_module
 falsepositives:
   - Set-up scripts.
 level: low
 cases:
   match:
-    - {ScriptBlockText: '(New-Object Net.WebClient).DownloadFile($url,''a.exe'')'}
+    - {CommandLine: '(New-Object Net.WebClient).DownloadFile($url,''a.exe'')'}
   ignore:
-    - {ScriptBlockText: 'Invoke-WebRequest https://status.example'}
+    - {CommandLine: 'Invoke-WebRequest https://status.example'}
 ---
 title: File downloaded with curl or wget
 id: c3a53eba-cc05-4295-91f8-1e1bc42a5a97
@@ -136,6 +140,8 @@ detection:
       CommandLine|contains: ['http://', 'https://', 'ftp://', 'DavWWWRoot']
     - Image|endswith: '\sqlcmd.exe'
       CommandLine|contains: '-i http'
+    - Image|endswith: '\tftp.exe'
+      CommandLine|contains: ' get '
     - Image|endswith: '\finger.exe'
       CommandLine|contains: '@'
   condition: selection

@@ -16,6 +16,8 @@ detection:
         - ' ptt /ticket:'
         - ' golden /'
         - ' silver /'
+        - 'kerberos::golden'
+        - 'kerberos::ask'
         - 'GetUserSPNs'
         - 'GetNPUsers'
     - OriginalFileName: 'Rubeus.exe'

@@ -203,31 +203,6 @@ cases:
   ignore:
     - {CommandLine: 'Get-Secret -Name build -Vault Team'}
 ---
-title: Password guessing tool command
-id: ab9e6c65-c7a7-45c9-861a-33c018790ba4
-description: The command runs a tool that tries or cracks many passwords.
-author: Lymer
-tags: [attack.credential-access, attack.t1110]
-logsource: {product: windows, category: process_creation}
-detection:
-  selection:
-    - CommandLine|contains:
-        - 'Invoke-DomainPasswordSpray'
-        - ' passwordspray '
-        - ' bruteuser '
-        - ' brute /password'
-        - 'Invoke-SprayEmptyPassword'
-        - 'Invoke-MSOLSpray'
-        - 'for /f*do*net use*/user:'
-    - Image|endswith: ['\hashcat.exe', '\kerbrute*.exe', '\hydra.exe', '\NLBrute*.exe']
-  condition: selection
-level: high
-cases:
-  match:
-    - {Image: 'C:\Temp\k.exe', CommandLine: 'C:\Temp\k.exe passwordspray -d corp.example users.txt Spring1'}
-  ignore:
-    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net accounts'}
----
 title: Saved credentials read over an admin share
 id: 082b63bf-8328-42d2-ad9f-fac36f97a8dc
 description: A remote client read users' password stores or the keys that decrypt them.
@@ -258,3 +233,24 @@ cases:
       SubjectUserName: 'bo'
   ignore:
     - {EventID: 5145, ShareName: '\\*\C$', RelativeTargetName: 'Users\ana\Documents\a.docx', SubjectUserName: 'bo'}
+---
+title: Local administrator passwords read from the directory
+id: 42e55a23-b5e5-439d-bffe-94adf5d857c6
+description: LAPS keeps each host's administrator password in the directory, for whoever may read it.
+author: Lymer
+tags: [attack.credential-access, attack.t1555]
+logsource: {product: windows, category: command_text}
+detection:
+  selection:
+    CommandLine|contains: ['ms-Mcs-AdmPwd', 'Get-LAPSPasswords', 'SharpLAPS']
+  filter_module:
+    Path|startswith: ['C:\Program Files\WindowsPowerShell\Modules\', 'C:\Windows\System32\WindowsPowerShell\']
+  condition: selection and not filter_module
+falsepositives:
+  - Helpdesk scripts.
+level: medium
+cases:
+  match:
+    - {CommandLine: 'Get-ADComputer -Filter * -Properties ms-Mcs-AdmPwd'}
+  ignore:
+    - {CommandLine: 'Get-ADComputer -Filter * -Properties OperatingSystem'}

@@ -9,7 +9,7 @@ detection:
     - Image|endswith: '\netsh.exe'
       CommandLine|contains: ['firewall*state off', 'firewall*opmode*disable']
     - CommandLine|contains|all: ['Set-NetFirewallProfile', '-Enabled', 'False']
-    - CommandLine|contains: 'EnableFirewall*/d 0'
+    - CommandLine|contains: ['EnableFirewall*/d 0', 'stop mpssvc']
   condition: selection
 falsepositives:
   - Troubleshooting.
@@ -30,7 +30,7 @@ detection:
   selection:
     - Image|endswith: '\netsh.exe'
       CommandLine|contains: ['firewall add ', 'firewall set rule', 'firewall set service']
-    - CommandLine|contains: 'New-NetFirewallRule'
+    - CommandLine|contains: ['New-NetFirewallRule', 'Set-NetFirewallRule', '\FirewallPolicy\FirewallRules']
   filter_installed:
     - ParentImage|startswith: ['C:\Program Files\', 'C:\Program Files (x86)\']
     - CommandLine|contains: ':\Program Files'

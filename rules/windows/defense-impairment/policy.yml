@@ -8,6 +8,7 @@ detection:
   selection:
     - CommandLine|contains|all: ['addstore', 'root']
     - CommandLine|contains|all: ['Import-Certificate', '\Root']
+    - CommandLine|contains|all: ['Move-Item', 'Cert:\', '\Root']
   condition: selection
 falsepositives:
   - Deploying a company's own authority.
@@ -28,7 +29,11 @@ detection:
   selection:
     - Image|endswith: '\bcdedit.exe'
       CommandLine|contains: ['testsigning on', 'nointegritychecks on', 'DISABLE_INTEGRITY_CHECKS']
-    - CommandLine|contains: ['Unblock-File', 'Remove-Item*Zone.Identifier']
+    - CommandLine|contains:
+        - 'Unblock-File'
+        - 'Remove-Item*Zone.Identifier'
+        - '\Cryptography\OID\\*CryptSIPDll'
+        - '\Cryptography\Providers\Trust'
   condition: selection
 falsepositives:
   - Driver developers, and users unblocking their downloads.
@@ -39,8 +44,8 @@ cases:
   ignore:
     - {Image: 'C:\Windows\System32\bcdedit.exe', CommandLine: 'bcdedit /set testsigning off'}
 ---
-title: Ownership taken or access opened to everyone
-id: 61cade0c-501b-45fd-b3c1-9e5cf90455e5
+title: File's owner or permissions changed by a command
+id: 12edf615-89b0-4cec-8946-ba224e3d5944
 description: Changing a file's owner or permissions comes before replacing, reading or encrypting it.
 author: Lymer
 tags: [attack.defense-impairment, attack.t1222.001]
@@ -50,7 +55,9 @@ detection:
     - Image|endswith: '\takeown.exe'
       CommandLine|contains|windash: ' -f '
     - Image|endswith: ['\icacls.exe', '\cacls.exe']
-      CommandLine|contains: ['/grant*Everyone', '/grant*S-1-1-0', '/deny ', '/setowner', ' /g *Everyone']
+      CommandLine|contains: ['/grant', '/deny ', '/setowner', ' /g ', ' /p ']
+    - Image|endswith: '\fsutil.exe'
+      CommandLine|contains: 'set SymlinkEvaluation'
   filter_installed:
     ParentImage|startswith: ['C:\Program Files\', 'C:\Program Files (x86)\']
   condition: selection and not filter_installed

@@ -19,6 +19,10 @@ detection:
         - 'objectcategory=user'
         - 'objectclass=user'
         - 'admincount'
+        - 'Win32_UserAccount'
+        - 'ds_user'
+        - ' userenum '
+    - Image|endswith: ['\ldifde.exe', '\csvde.exe']
   filter_change:
     CommandLine|contains: ['/add', '/del', '/active', ' set ']
   condition: selection and not filter_change
@@ -47,6 +51,10 @@ detection:
         - 'Get-LocalGroup'
         - 'Get-ADGroup'
         - 'Get-ADPrincipalGroupMembership'
+        - 'Get-DomainGroup'
+        - 'Get-NetGroup'
+        - 'Win32_Group'
+        - 'ds_group'
         - 'objectcategory=group'
         - 'objectclass=group'
   filter_change:
@@ -129,7 +137,9 @@ detection:
   selection:
     - Image|endswith: ['\net.exe', '\net1.exe']
       CommandLine|endswith: [' accounts', ' accounts /domain']
-    - CommandLine|contains: 'Get-ADDefaultDomainPasswordPolicy'
+    - CommandLine|contains: ['Get-ADDefaultDomainPasswordPolicy', 'Get-DomainPolicy', 'lockoutthreshold']
+    - Image|endswith: '\secedit.exe'
+      CommandLine|contains: '/export'
   condition: selection
 level: low
 cases:

@@ -43,67 +43,24 @@ detection:
         - 'query*\Disk\Enum'
         - 'query*\Windows NT\CurrentVersion" /v'
         - 'query*\HARDWARE\DESCRIPTION'
-    - CommandLine|contains: ['Get-ComputerInfo', 'Get-HotFix']
+    - CommandLine|contains:
+        - 'Get-ComputerInfo'
+        - 'Get-HotFix'
+        - 'Win32_OperatingSystem'
+        - 'Win32_BIOS'
+        - 'Win32_ComputerSystem'
+    - Image|endswith: '\driverquery.exe'
   filter_installed:
     ParentImage|startswith: ['C:\Program Files\', 'C:\Program Files (x86)\']
-  condition: (program or query) and not filter_installed
+  filter_telemetry:
+    ParentImage: 'C:\Windows\System32\CompatTelRunner.exe'
+  condition: (program or query) and not 1 of filter_*
 level: low
 cases:
   match:
     - {Image: 'C:\Windows\System32\systeminfo.exe', CommandLine: 'systeminfo'}
   ignore:
     - {Image: 'C:\Windows\System32\wbem\wmic.exe', CommandLine: 'wmic printer list brief'}
----
-title: Network configuration listed
-id: 29e36f36-ed7c-404e-9501-3c42fbf747ca
-description: Addresses, routes and firewall rules show where the host is and what it can reach.
-author: Lymer
-tags: [attack.discovery, attack.t1016]
-logsource: {product: windows, category: process_creation}
-detection:
-  selection:
-    - Image|endswith: ['\ipconfig.exe', '\getmac.exe', '\nbtstat.exe']
-    - Image|endswith: '\route.exe'
-      CommandLine|contains: 'print'
-    - Image|endswith: '\arp.exe'
-      CommandLine|contains|windash: ' -a'
-    - Image|endswith: '\netsh.exe'
-      CommandLine|contains: ' show '
-    - Image|endswith: '\net.exe'
-      CommandLine|contains: ' config'
-  filter_change:
-    CommandLine|contains: ['/renew', '/release', '/flushdns', '/registerdns']
-  filter_installed:
-    ParentImage|startswith: ['C:\Program Files\', 'C:\Program Files (x86)\']
-  condition: selection and not 1 of filter_*
-level: low
-cases:
-  match:
-    - {Image: 'C:\Windows\System32\ipconfig.exe', CommandLine: 'ipconfig /all'}
-  ignore:
-    - {Image: 'C:\Windows\System32\ipconfig.exe', CommandLine: 'ipconfig /flushdns'}
----
-title: Network connections listed
-id: e282d766-e6c2-4db9-ac49-ca6f263640e6
-description: Open connections and sessions show which other hosts this one works with.
-author: Lymer
-tags: [attack.discovery, attack.t1049]
-logsource: {product: windows, category: process_creation}
-detection:
-  selection:
-    - Image|endswith: '\netstat.exe'
-    - Image|endswith: '\net.exe'
-      CommandLine|endswith: [' use', ' session', ' sessions']
-    - CommandLine|contains: 'Get-NetTCPConnection'
-  filter_installed:
-    ParentImage|startswith: ['C:\Program Files\', 'C:\Program Files (x86)\']
-  condition: selection and not filter_installed
-level: low
-cases:
-  match:
-    - {Image: 'C:\Windows\System32\netstat.exe', CommandLine: 'netstat -ano'}
-  ignore:
-    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net use H: \\files-01\home'}
 ---
 title: Running processes listed
 id: 47c0088e-24e4-4e5a-931f-c8d96fcc0511
@@ -117,10 +74,12 @@ detection:
     - Image|endswith: '\wmic.exe'
       CommandLine|contains: ['process get', 'process list']
     - Image|endswith: '\powershell.exe'
-      CommandLine|contains: 'Get-Process'
+      CommandLine|contains: ['Get-Process', 'Win32_Process']
   filter_installed:
     ParentImage|startswith: ['C:\Program Files\', 'C:\Program Files (x86)\']
-  condition: selection and not filter_installed
+  filter_telemetry:
+    ParentImage: 'C:\Windows\System32\CompatTelRunner.exe'
+  condition: selection and not 1 of filter_*
 level: low
 cases:
   match:
@@ -144,7 +103,13 @@ detection:
       CommandLine|contains: '/svc'
     - Image|endswith: '\wmic.exe'
       CommandLine|contains: ['service get', 'service list']
-  condition: selection
+    - Image|endswith: '\powershell.exe'
+      CommandLine|contains: ['Get-Service', 'Win32_Service']
+  filter_installed:
+    ParentImage|startswith: ['C:\Program Files\', 'C:\Program Files (x86)\']
+  filter_telemetry:
+    ParentImage: 'C:\Windows\System32\CompatTelRunner.exe'
+  condition: selection and not 1 of filter_*
 level: low
 cases:
   match:

@@ -1,3 +1,64 @@
+title: Network configuration listed
+id: 29e36f36-ed7c-404e-9501-3c42fbf747ca
+description: Addresses, routes and firewall rules show where the host is and what it can reach.
+author: Lymer
+tags: [attack.discovery, attack.t1016]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - Image|endswith: ['\ipconfig.exe', '\getmac.exe', '\nbtstat.exe']
+    - Image|endswith: '\route.exe'
+      CommandLine|contains: 'print'
+    - Image|endswith: '\netsh.exe'
+      CommandLine|contains: ' show '
+    - Image|endswith: '\net.exe'
+      CommandLine|contains: ' config'
+    - CommandLine|contains:
+        - 'Get-NetIPConfiguration'
+        - 'Get-NetIPAddress'
+        - 'Get-NetRoute'
+        - 'Get-DnsClientCache'
+        - 'Win32_NetworkAdapterConfiguration'
+        - 'nicconfig'
+        - 'api.ipify.org'
+        - 'ifconfig.me'
+        - 'icanhazip.com'
+        - 'ipinfo.io'
+        - 'myip.opendns.com'
+  filter_change:
+    CommandLine|contains: ['/renew', '/release', '/flushdns', '/registerdns']
+  filter_installed:
+    ParentImage|startswith: ['C:\Program Files\', 'C:\Program Files (x86)\']
+  condition: selection and not 1 of filter_*
+level: low
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\ipconfig.exe', CommandLine: 'ipconfig /all'}
+  ignore:
+    - {Image: 'C:\Windows\System32\ipconfig.exe', CommandLine: 'ipconfig /flushdns'}
+---
+title: Network connections listed
+id: e282d766-e6c2-4db9-ac49-ca6f263640e6
+description: Open connections and sessions show which other hosts this one works with.
+author: Lymer
+tags: [attack.discovery, attack.t1049]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - Image|endswith: '\netstat.exe'
+    - Image|endswith: '\net.exe'
+      CommandLine|endswith: [' use', ' session', ' sessions']
+    - CommandLine|contains: 'Get-NetTCPConnection'
+  filter_installed:
+    ParentImage|startswith: ['C:\Program Files\', 'C:\Program Files (x86)\']
+  condition: selection and not filter_installed
+level: low
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\netstat.exe', CommandLine: 'netstat -ano'}
+  ignore:
+    - {Image: 'C:\Windows\System32\net.exe', CommandLine: 'net use H: \\files-01\home'}
+---
 title: Domain controllers or computers listed
 id: 98f39029-91fa-4a59-9116-3819ea7baf3d
 description: The list of hosts is an intruder's map for moving on.
@@ -12,6 +73,16 @@ detection:
       CommandLine|contains: [' view', 'Domain Computers']
     - Image|endswith: '\dsquery.exe'
       CommandLine|contains: [' computer', ' server']
+    - Image|endswith: '\arp.exe'
+      CommandLine|contains|windash: ' -a'
+    - CommandLine|contains:
+        - 'Get-DomainController'
+        - 'Get-NetDomainController'
+        - 'Get-ADDomainController'
+        - 'Get-DomainComputer'
+        - 'Get-NetComputer'
+        - 'ds_computer'
+        - 'Get-NetNeighbor'
     - Image|endswith: '\nslookup.exe'
       CommandLine|contains: '_ldap._tcp'
     - CommandLine|contains:
@@ -70,6 +141,8 @@ detection:
         - '\fscan*.exe'
         - '\nbtscan*.exe'
     - OriginalFileName: ['advanced_ip_scanner.exe', 'advanced_port_scanner.exe']
+    - CommandLine|contains: 'Sockets.TcpClient'
+      CommandLine|re|i: '(foreach|\| *%)[^\n]*Sockets\.TcpClient'
     - CommandLine|contains: ['Invoke-Portscan', ' nmap ']
   condition: selection
 falsepositives:

@@ -8,6 +8,7 @@ logsource: {product: windows, category: process_creation}
 detection:
   selection:
     - CommandLine|contains: ['AntiVirusProduct', '\SecurityCenter2', '/SecurityCenter2']
+    - CommandLine|contains: ['Get-Process*virus', 'Get-Process*defender', 'Get-Service*sysmon', 'Get-MpThreat']
     - Image|endswith: ['\findstr.exe', '\find.exe']
       CommandLine|contains: ['sysmon', 'defender', 'msmpeng', 'virus', 'cylance', 'falcon', 'sentinel', 385201]
   condition: selection
@@ -47,14 +48,20 @@ author: Lymer
 tags: [attack.discovery, attack.t1012]
 logsource: {product: windows, category: process_creation}
 detection:
-  program:
-    - Image|endswith: '\reg.exe'
-    - OriginalFileName: 'reg.exe'
   selection:
-    CommandLine|contains: ' query '
+    - Image|endswith: '\reg.exe'
+      CommandLine|contains: ' query '
+    - Image|endswith: '\powershell.exe'
+      CommandLine|contains:
+        - 'Get-ItemProperty*HKLM'
+        - 'Get-ItemProperty*HKCU'
+        - 'Get-Item *HKLM'
+        - 'Get-ChildItem *HKLM'
   filter_installed:
     ParentImage|startswith: ['C:\Program Files\', 'C:\Program Files (x86)\']
-  condition: program and selection and not filter_installed
+  filter_telemetry:
+    ParentImage: 'C:\Windows\System32\CompatTelRunner.exe'
+  condition: selection and not 1 of filter_*
 level: low
 cases:
   match:
@@ -62,3 +69,24 @@ cases:
       CommandLine: 'reg query HKLM\SOFTWARE\Microsoft\Windows\CurrentVersion\Run'
   ignore:
     - {Image: 'C:\Windows\System32\reg.exe', CommandLine: 'reg import a.reg'}
+---
+title: Security log read from the command line
+id: 1365c669-113d-4413-9cc1-3a0b9c446c3a
+description: The Security log tells an intruder who logs on from where, and what has been noticed.
+author: Lymer
+tags: [attack.discovery, attack.t1654]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - Image|endswith: '\wevtutil.exe'
+      CommandLine|contains: [' qe Security', ' epl Security', ' query-events Security']
+    - CommandLine|contains: ['Get-EventLog*Security', 'Get-WinEvent*Security']
+  condition: selection
+falsepositives:
+  - Troubleshooting and evidence collection.
+level: low
+cases:
+  match:
+    - {Image: 'C:\Windows\System32\wevtutil.exe', CommandLine: 'wevtutil qe Security /c:50 /f:text'}
+  ignore:
+    - {Image: 'C:\Windows\System32\wevtutil.exe', CommandLine: 'wevtutil qe Application /c:5'}

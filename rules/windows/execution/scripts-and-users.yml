@@ -204,6 +204,36 @@ cases:
   ignore:
     - {Image: 'C:\Windows\System32\msdt.exe', CommandLine: 'msdt.exe /id NetworkDiagnosticsWeb'}
 ---
+title: Third-party interpreter ran a script from a temporary folder
+id: ef342700-289c-46d7-be39-9585c78b6550
+description: AutoIt, AutoHotkey and Python are signed and trusted, so loaders bring one along to run their script.
+author: Lymer
+tags: [attack.execution, attack.t1059]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    - Image|endswith: ['\AutoIt3*.exe', '\AutoHotkey*.exe']
+      CommandLine|contains:
+        - '\Users\Public\'
+        - '\AppData\Local\Temp\'
+        - '\Windows\Temp\'
+        - '\Downloads\'
+        - ':\Temp\'
+        - ':\Tmp\'
+        - ':\PerfLogs\'
+        - ':\ProgramData\'
+    - OriginalFileName: ['AutoIt3.exe', 'AutoHotkey.exe', 'python.exe', 'pythonw.exe']
+      Image|contains: ['\Users\Public\', '\Windows\Temp\']
+  condition: selection
+falsepositives:
+  - Users' own automation.
+level: medium
+cases:
+  match:
+    - {Image: 'C:\Tools\AutoIt3.exe', CommandLine: 'C:\Tools\AutoIt3.exe C:\Users\Public\a.au3'}
+  ignore:
+    - {Image: 'C:\Tools\AutoIt3.exe', CommandLine: 'C:\Tools\AutoIt3.exe C:\Scripts\keys.au3'}
+---
 title: User started a downloaded program
 id: d50bfd54-670f-485f-b7f7-d02caf1ae00f
 description: Most are installers, but this is also the moment at which a lure takes effect.

@@ -232,3 +232,30 @@ cases:
     - {EventID: 15457, Data: "xp_cmdshell\n0\n1", Provider_Name: 'MSSQLSERVER'}
   ignore:
     - {EventID: 15457, Data: "xp_cmdshell\n1\n0", Provider_Name: 'MSSQLSERVER'}
+---
+title: WMI used from a shell
+id: baada6e5-07a2-49d6-9847-1a8ee331b696
+description: >-
+  WMIC is deprecated and seldom typed by users, but one program lets an intruder list, stop or remove almost anything.
+author: Lymer
+tags: [attack.execution, attack.t1047]
+logsource: {product: windows, category: process_creation}
+detection:
+  program:
+    - Image|endswith: '\wmic.exe'
+    - OriginalFileName: 'wmic.exe'
+  parent:
+    ParentImage|endswith: ['\cmd.exe', '\powershell.exe', '\pwsh.exe', '\wscript.exe', '\cscript.exe', '\mshta.exe']
+  condition: program and parent
+falsepositives:
+  - Inventory and logon scripts.
+level: low
+cases:
+  match:
+    - Image: 'C:\Windows\System32\wbem\wmic.exe'
+      CommandLine: 'wmic useraccount get /all'
+      ParentImage: 'C:\Windows\System32\cmd.exe'
+  ignore:
+    - Image: 'C:\Windows\System32\wbem\wmic.exe'
+      CommandLine: 'wmic bios get serialnumber'
+      ParentImage: 'C:\Program Files\Example\agent.exe'

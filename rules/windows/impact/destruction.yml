@@ -110,6 +110,8 @@ detection:
       CommandLine|contains: ' stop '
     - Image|endswith: '\taskkill.exe'
       CommandLine|contains|windash: ' -im '
+    - Image|endswith: '\powershell.exe'
+      CommandLine|contains: 'Stop-Service'
   parent:
     ParentImage|endswith: ['\cmd.exe', '\powershell.exe', '\pwsh.exe']
   condition: selection and parent
@@ -223,9 +225,10 @@ tags: [attack.impact, attack.t1529]
 logsource: {product: windows, category: process_creation}
 detection:
   selection:
-    Image|endswith: '\shutdown.exe'
-    CommandLine|contains|windash: [' -r', ' -s']
-    ParentImage|endswith: ['\cmd.exe', '\powershell.exe', '\pwsh.exe']
+    - Image|endswith: '\shutdown.exe'
+      CommandLine|contains|windash: [' -r', ' -s']
+      ParentImage|endswith: ['\cmd.exe', '\powershell.exe', '\pwsh.exe']
+    - CommandLine|contains: ['Stop-Computer', 'Restart-Computer']
   condition: selection
 level: low
 cases:

@@ -237,3 +237,55 @@ cases:
     - {EventID: 4741, PrivilegeList: 'SeMachineAccountPrivilege'}
   ignore:
     - {EventID: 4741, PrivilegeList: '-'}
+---
+title: Account added to a domain group
+id: f71f06a3-bf76-49b0-9869-947610c26200
+description: Membership grants whatever the group may do.
+author: Lymer
+tags: [attack.persistence, attack.t1098.007]
+logsource: {product: windows, service: security}
+detection:
+  selection:
+    EventID: [4728, 4756]
+  filter_default:
+    - TargetSid|endswith: '-513'
+    - SubjectUserSid: 'S-1-5-7'
+  condition: selection and not filter_default
+falsepositives:
+  - Administrators granting access.
+level: low
+cases:
+  match:
+    - {EventID: 4728, TargetUserName: 'Finance', TargetSid: 'S-1-5-21-1-2-3-1150'}
+  ignore:
+    - {EventID: 4728, TargetUserName: 'None', TargetSid: 'S-1-5-21-1-2-3-513'}
+---
+title: Account's password or name changed by a command
+id: a9b45060-c5fc-425f-9cae-6dccbd2984dc
+description: Setting a password takes over an account, and renaming one disguises it.
+author: Lymer
+tags: [attack.persistence, attack.t1098]
+logsource: {product: windows, category: command_text}
+detection:
+  selection:
+    CommandLine|contains:
+      - 'Set-ADAccountPassword -'
+      - 'Set-DomainUserPassword'
+      - 'Rename-LocalUser -'
+      - 'Set-LocalUser*-Password'
+      - 'set dsrm password'
+      - 'DsrmAdminLogonBehavior'
+      - 'useraccount*rename'
+      - 'lsadump::setntlm'
+      - 'lsadump::changentlm'
+  filter_module:
+    Path|startswith: ['C:\Program Files\WindowsPowerShell\Modules\', 'C:\Windows\System32\WindowsPowerShell\']
+  condition: selection and not filter_module
+falsepositives:
+  - Helpdesk scripts.
+level: low
+cases:
+  match:
+    - {CommandLine: 'Set-ADAccountPassword -Identity ana -Reset'}
+  ignore:
+    - {CommandLine: 'Get-ADUser ana -Properties PasswordLastSet'}

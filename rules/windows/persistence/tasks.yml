@@ -207,6 +207,7 @@ detection:
     CommandLine|contains:
       - 'Register-ScheduledTask '
       - 'Register-ScheduledJob '
+      - 'Set-ScheduledTask '
       - '.RegisterTaskDefinition('
       - 'PS_ScheduledTask*RegisterBy'
   filter_module:
@@ -220,3 +221,35 @@ cases:
     - {CommandLine: 'Register-ScheduledTask -TaskName Up -Action $a'}
   ignore:
     - {CommandLine: 'Get-ScheduledTask'}
+---
+title: Scheduled task written straight to the registry
+id: a19557d3-1897-4491-9c0a-7f1109387642
+description: >-
+  Only the scheduler edits its own cache. Anything else is planting a task that raises no event, or hiding one.
+author: Lymer
+tags: [attack.persistence, attack.t1053.005, attack.t1564]
+logsource: {product: windows, category: registry_event}
+detection:
+  selection:
+    TargetObject|contains: ['\Schedule\TaskCache\Tree\', '\Schedule\TaskCache\Tasks\']
+    Image|endswith:
+      - '\reg.exe'
+      - '\regedit.exe'
+      - '\powershell.exe'
+      - '\pwsh.exe'
+      - '\wscript.exe'
+      - '\cscript.exe'
+      - '\mshta.exe'
+      - '\rundll32.exe'
+      - '\regsvr32.exe'
+  condition: selection
+falsepositives:
+  - Repairing a damaged task.
+level: high
+cases:
+  match:
+    - TargetObject: 'HKLM\SOFTWARE\Microsoft\Windows NT\CurrentVersion\Schedule\TaskCache\Tree\Up\SD'
+      Image: 'C:\Windows\System32\reg.exe'
+  ignore:
+    - TargetObject: 'HKLM\SOFTWARE\Microsoft\Windows NT\CurrentVersion\Schedule\TaskCache\Tree\Up\SD'
+      Image: 'C:\Windows\System32\svchost.exe'

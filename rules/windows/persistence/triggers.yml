@@ -145,6 +145,10 @@ detection:
       - '\Accessibility\ATs\'
       - 'Classes\CLSID\\*InprocServer32'
       - '\AeDebug'
+      - '\AppCompatFlags\InstalledSDB'
+      - '\AppCompatFlags\Custom'
+      - '\TelemetryController'
+      - '\Microsoft\NetSh'
   tool:
     - Image|endswith: '\netsh.exe'
       CommandLine|contains|all: ['add', 'helper']

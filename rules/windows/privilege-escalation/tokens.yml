@@ -100,7 +100,13 @@ detection:
   take:
     CommandLine|contains: ['DuplicateToken', 'OpenProcessToken']
   tool:
-    CommandLine|contains: ['Get-System -Technique', 'Invoke-TokenManipulation', 'token::elevate']
+    CommandLine|contains:
+      - 'Get-System -Technique'
+      - 'Invoke-TokenManipulation'
+      - 'token::elevate'
+      - 'CreateProcessFromParent'
+      - 'PROC_THREAD_ATTRIBUTE_PARENT_PROCESS'
+      - 'NSudo*-U:'
   use:
     CommandLine|contains: ['ImpersonateLoggedOnUser', 'CreateProcessWithToken', 'SetThreadToken']
   condition: (take and use) or tool

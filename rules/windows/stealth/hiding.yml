@@ -1,3 +1,28 @@
+title: PowerShell started with no window
+id: 7f093e16-1b5c-477e-a950-2d5fdbb5cf58
+description: The user at the screen sees nothing of what runs.
+author: Lymer
+tags: [attack.stealth, attack.t1564.003]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    CommandLine|contains: ['powershell', 'pwsh']
+  hidden:
+    CommandLine|contains|windash: [' -w 1 ', ' -w h', ' -win h', ' -windowstyle h']
+  filter_installed:
+    ParentImage|startswith: ['C:\Program Files\', 'C:\Program Files (x86)\']
+  condition: selection and hidden and not filter_installed
+falsepositives:
+  - Scheduled and logon scripts.
+level: low
+cases:
+  match:
+    - Image: 'C:\Windows\System32\WindowsPowerShell\v1.0\powershell.exe'
+      CommandLine: 'powershell -WindowStyle Hidden -File a.ps1'
+  ignore:
+    - Image: 'C:\Windows\System32\WindowsPowerShell\v1.0\powershell.exe'
+      CommandLine: 'powershell -WindowStyle Maximized'
+---
 title: File marked hidden from the command line
 id: 9877d628-a250-4592-ac8b-17e90f53699d
 description: Hidden and system files do not show in Explorer or in a plain listing.

@@ -169,6 +169,13 @@ detection:
         - ':\Temp\'
         - ':\Tmp\'
         - ':\PerfLogs\'
+    - Image|endswith: '\verclsid.exe'
+      ParentImage|endswith: ['\cmd.exe', '\powershell.exe', '\pwsh.exe']
+    - Image|endswith: '\gpscript.exe'
+      ParentImage|endswith: ['\cmd.exe', '\powershell.exe', '\pwsh.exe']
+    - Image|endswith: '\ie4uinit.exe'
+      CommandLine|contains: '-BaseSettings'
+      Image|contains: [':\Users\', ':\ProgramData\', '\Windows\Temp\', ':\Temp\', ':\Tmp\', ':\PerfLogs\']
     - ParentImage|endswith: '\provlaunch.exe'
     - CommandLine|contains:
         - '--gpu-launcher='

@@ -93,6 +93,22 @@ detection:
       - 'bitsadmin.exe'
       - 'wmic.exe'
       - 'msbuild.exe'
+      - 'net.exe'
+      - 'net1.exe'
+      - 'sc.exe'
+      - 'reg.exe'
+      - 'schtasks.exe'
+      - 'netsh.exe'
+      - 'vssadmin.exe'
+      - 'wbadmin.exe'
+      - 'bcdedit.exe'
+      - 'wevtutil.exe'
+      - 'auditpol.exe'
+      - 'fltmc.exe'
+      - 'cmstp.exe'
+      - 'installutil.exe'
+      - 'nltestrk.exe'
+      - 'whoami.exe'
   filter_named:
     Image|endswith:
       - '\cmd.exe'
@@ -106,6 +122,22 @@ detection:
       - '\bitsadmin.exe'
       - '\wmic.exe'
       - '\msbuild.exe'
+      - '\net.exe'
+      - '\net1.exe'
+      - '\sc.exe'
+      - '\reg.exe'
+      - '\schtasks.exe'
+      - '\netsh.exe'
+      - '\vssadmin.exe'
+      - '\wbadmin.exe'
+      - '\bcdedit.exe'
+      - '\wevtutil.exe'
+      - '\auditpol.exe'
+      - '\fltmc.exe'
+      - '\cmstp.exe'
+      - '\installutil.exe'
+      - '\nltest.exe'
+      - '\whoami.exe'
   condition: selection and not filter_named
 falsepositives:
   - A few installers ship renamed copies.
@@ -260,3 +292,34 @@ cases:
     - {Image: 'C:\Temp\svc.exe', CommandLine: 'C:\Temp\svc.exe copy D:\Data remote:a', OriginalFileName: 'rclone.exe'}
   ignore:
     - {Image: 'C:\Tools\PsExec64.exe', CommandLine: 'C:\Tools\PsExec64.exe /?', OriginalFileName: 'psexec.c'}
+---
+title: Program run with a data file's extension
+id: 94334892-e417-46aa-8323-4b5bbaeaf1a2
+description: Windows will run a program whatever it is called, so payloads pose as pictures, logs and documents.
+author: Lymer
+tags: [attack.stealth, attack.t1036.008]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    Image|endswith:
+      - '.txt'
+      - '.log'
+      - '.jpg'
+      - '.png'
+      - '.gif'
+      - '.pdf'
+      - '.doc'
+      - '.docx'
+      - '.xls'
+      - '.rtf'
+      - '.ini'
+      - '.vbs'
+      - '.ps1'
+  condition: selection
+level: medium
+cases:
+  match:
+    - {Image: 'C:\Users\Public\holiday.jpg', CommandLine: 'C:\Users\Public\holiday.jpg'}
+  ignore:
+    - Image: 'C:\Users\ana\AppData\Local\Temp\is-A1B2C.tmp\setup.tmp'
+      CommandLine: 'C:\Users\ana\AppData\Local\Temp\is-A1B2C.tmp\setup.tmp'

@@ -141,7 +141,7 @@ detection:
   selection:
     - Image|endswith: '\net.exe'
       CommandLine|contains: [' use */d', ' share */d']
-    - CommandLine|contains: ['Remove-SmbShare', 'Remove-SmbMapping']
+    - CommandLine|contains: ['Remove-SmbShare', 'Remove-SmbMapping', 'AutoShareServer', 'AutoShareWks']
   condition: selection
 falsepositives:
   - Logon scripts.
