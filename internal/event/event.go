@@ -30,8 +30,9 @@ type Event struct {
 
 	Kind *Kind // set by the dialect
 
-	// Raw is the record as stored, when every field is a piece of it in JSON's encoding; otherwise nil.
-	Raw    []byte
+	// Raw, if set, is stored JSON that holds every field but the Derived ones, in one or two pieces.
+	// Searching it for a word is quicker than searching each field.
+	Raw    [2][]byte
 	Fields []Field
 
 	index   [indexSlots]uint8 // open addressing; holds a position in Fields plus one

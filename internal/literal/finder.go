@@ -1,9 +1,7 @@
 package literal
 
 import (
-	"cmp"
 	"encoding/binary"
-	"math/bits"
 	"slices"
 	"unsafe"
 )
@@ -28,6 +26,7 @@ type tier struct {
 	starts  []uint32 // by hash/bucketSlots: where its entries begin
 	entries []entry
 	words   []Word
+	masks   *nibbleMasks // set when the words are few and there is a vector unit
 }
 
 type entry struct {
@@ -40,16 +39,13 @@ const (
 	multiplier  = 0x9e3779b1
 	maxStride   = 8
 	bucketSlots = 8
+	vectorReach = 35 // the bytes that skipVector reads in one step
 )
 
-// everyday is text that most logs are full of, and so a poor place to file a word.
-const everyday = `"c:\windows\system32\svchost.exe" c:\program files (x86)\microsoft\users\appdata\local\ ` +
-	`hklm\software\currentcontrolset\services\currentversion\ windowspowershell .dll 00000000-0000 ` +
-	`process information security account operational command object version message event name type ` +
-	`source target image domain user time the logon provider registry description application`
-
 // NewFinder indexes words, none of which may be empty.
-func NewFinder(words []Word) *Finder {
+func NewFinder(words []Word) *Finder { return newFinder(words, hasVector()) }
+
+func newFinder(words []Word, vector bool) *Finder {
 	byWidth := map[int][]Word{}
 	for _, word := range words {
 		width := min(len(word.Text), 4)
@@ -61,56 +57,10 @@ func NewFinder(words []Word) *Finder {
 	f := &Finder{}
 	for _, width := range []int{4, 2, 1} {
 		if len(byWidth[width]) > 0 {
-			f.tiers = append(f.tiers, newTier(byWidth[width], width))
+			f.tiers = append(f.tiers, newTier(byWidth[width], width, vector && len(byWidth[width]) <= vectorWords))
 		}
 	}
 	return f
-}
-
-func newTier(words []Word, width int) *tier {
-	t := &tier{mask: binary.NativeEndian.Uint32([]byte("\xff\xff\xff\xff\x00\x00\x00"[4-width:])), stride: maxStride, words: words}
-	for _, word := range words {
-		t.stride = min(t.stride, len(word.Text)-width+1)
-	}
-	size := min(max(bits.Len(uint(len(words)*t.stride))+7, 10), 17)
-	t.shift, t.filter = uint32(32-size), make([]uint8, 1<<size)
-
-	// Words resemble the text that they are sought in, so a gram in many words is a common one.
-	common := make([]int32, 1<<size)
-	for _, word := range words {
-		for at := range len(word.Text) - width + 1 {
-			common[t.hash(t.gramAt(word.Text, at))]++
-		}
-	}
-	for at := range len(everyday) - width + 1 {
-		common[t.hash(t.gramAt(everyday, at))] += 100
-	}
-	for i, word := range words {
-		best, least := 0, int32(1<<30)
-		for from := range len(word.Text) - width - t.stride + 2 {
-			cost := int32(0)
-			for at := from; at < from+t.stride; at++ {
-				cost += common[t.hash(t.gramAt(word.Text, at))]
-			}
-			if cost < least {
-				best, least = from, cost
-			}
-		}
-		for at := best; at < best+t.stride; at++ {
-			t.entries = append(t.entries, entry{t.gramAt(word.Text, at), int32(at), int32(i)})
-		}
-	}
-
-	slices.SortFunc(t.entries, func(a, b entry) int { return cmp.Compare(t.hash(a.gram), t.hash(b.gram)) })
-	t.starts = make([]uint32, len(t.filter)/bucketSlots+1)
-	for _, e := range t.entries {
-		t.filter[t.hash(e.gram)] = 1
-		t.starts[t.hash(e.gram)/bucketSlots+1]++
-	}
-	for i := 1; i < len(t.starts); i++ {
-		t.starts[i] += t.starts[i-1]
-	}
-	return t
 }
 
 func (t *tier) gramAt(text string, at int) uint32 {
@@ -140,8 +90,15 @@ func (f *Finder) Any(text string) bool {
 // scan stops at the first word, and reports it, when marks is nil.
 func (t *tier) scan(text string, marks *Marks) bool {
 	for at := 0; at < len(text); {
-		at = t.skip(text, at)
-		for stop := min(at+4*t.stride, len(text)); at < stop; at += t.stride {
+		var stop int
+		if t.masks != nil && len(text)-at >= vectorReach {
+			at = skipVector(t.masks, text, at)
+			stop = at + 1
+		} else {
+			at = t.skip(text, at)
+			stop = at + 4*t.stride
+		}
+		for stop = min(stop, len(text)); at < stop; at += t.stride {
 			if gram := t.gramAt(text, at); t.filter[t.hash(gram)] != 0 && t.confirm(text, at, gram, marks) {
 				return true
 			}

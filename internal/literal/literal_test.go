@@ -20,12 +20,12 @@ func TestSearchesAgreeWithTheStandardLibrary(t *testing.T) {
 	var marks Marks
 	for range 1500 {
 		shortest := 1 + r.IntN(12)
-		words := make([]Word, 1+r.IntN(30))
+		words := make([]Word, 1+r.IntN(2*vectorWords))
 		for i := range words {
 			words[i] = Word{randomText(r, "ab\\| \x00", shortest, shortest+5), []int32{int32(i)}}
 		}
 		pick := func() string { return words[r.IntN(len(words))].Text }
-		pad := func() string { return randomText(r, "abAB\\| \x00", 0, 60*r.IntN(2)) }
+		pad := func() string { return randomText(r, "abABxyz\xe1\\| \x00", 0, 150*r.IntN(2)) }
 		text := pad() + strings.ToUpper(pick()) + pad() + pick()[:r.IntN(shortest+1)]
 		folded := Fold(text)
 
@@ -39,6 +39,7 @@ func TestSearchesAgreeWithTheStandardLibrary(t *testing.T) {
 			}
 		}
 		check("contains", text, NewFinder(words).Scan, strings.Contains)
+		check("portable", text, newFinder(words, false).Scan, strings.Contains)
 		check("prefix", folded, NewPrefixTrie(words, nil).Scan, strings.HasPrefix)
 		check("suffix", folded, NewSuffixTrie(words).Scan, strings.HasSuffix)
 		check("equal", folded, NewPrefixTrie(nil, words).Scan, func(a, b string) bool { return a == b })

@@ -1,47 +1,73 @@
 package sigma
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"lymer/internal/event"
 	"lymer/internal/literal"
 )
 
-// A fieldIndex finds all the words that a program seeks in one field.
+// A fieldIndex finds the words of many atoms in one field.
 type fieldIndex struct {
-	key      event.Key
-	salt     uint64                      // keeps equal values of different fields apart in the memo
-	words    [exactly + 1][]literal.Word // by anchor
-	prefixes *literal.Trie
-	suffixes *literal.Trie
-	finder   *literal.Finder
+	key   event.Key
+	atoms []*node
 
+	// The rest is built when an event first has the field.
+	built       sync.Once
+	salt        uint64 // keeps equal values of different fields apart in the memo
+	prefixes    *literal.Trie
+	suffixes    *literal.Trie
+	finder      *literal.Finder
+	longestEnd  int  // of the words in the tries, or -1
+	beyondASCII bool // some word needs more folding than the finder does itself
+	multiline   bool // some word has a line break in it
 	// sieve, for keywords, clears most events without decoding them.
 	sieve *literal.Finder
 	// scalars is set when a keyword could stand in a number, time or GUID.
 	scalars bool
 }
 
-func (f *fieldIndex) add(w word, atoms []int32) {
-	f.words[w.anchor] = append(f.words[w.anchor], literal.Word{Text: w.text, IDs: atoms})
-}
-
 func (f *fieldIndex) build() {
+	var words [exactly + 1][]literal.Word // by anchor
+	places := map[word]int{}
+	f.longestEnd = -1
+	for _, atom := range f.atoms {
+		for _, w := range atom.leaf.words {
+			place, known := places[w]
+			if !known {
+				f.note(w)
+				place = len(words[w.anchor])
+				places[w], words[w.anchor] = place, append(words[w.anchor], literal.Word{Text: w.text})
+			}
+			words[w.anchor][place].IDs = append(words[w.anchor][place].IDs, atom.atom)
+		}
+	}
 	f.salt = rand.Uint64()
-	f.prefixes = literal.NewPrefixTrie(f.words[atStart], f.words[exactly])
-	f.suffixes = literal.NewSuffixTrie(f.words[atEnd])
-	f.finder = literal.NewFinder(f.words[anywhere])
-	if f.key == wholeEvent {
-		f.buildSieve()
+	f.prefixes = literal.NewPrefixTrie(words[atStart], words[exactly])
+	f.suffixes = literal.NewSuffixTrie(words[atEnd])
+	f.finder = literal.NewFinder(words[anywhere])
+	if f.key == wholeEvent && len(words[anywhere]) == len(places) {
+		f.buildSieve(words[anywhere])
 	}
 }
 
+func (f *fieldIndex) note(w word) {
+	if w.anchor != anywhere {
+		f.longestEnd = max(f.longestEnd, len(w.text))
+		return
+	}
+	f.multiline = f.multiline || strings.Contains(w.text, "\n")
+	f.beyondASCII = f.beyondASCII || strings.ContainsFunc(w.text, func(r rune) bool { return r >= utf8.RuneSelf && unicode.SimpleFold(r) != r })
+}
+
 // buildSieve indexes the part of each keyword that every reader leaves as it is stored.
-func (f *fieldIndex) buildSieve() {
+func (f *fieldIndex) buildSieve(keywords []literal.Word) {
 	var parts []literal.Word
-	for _, keyword := range f.words[anywhere] {
+	for _, keyword := range keywords {
 		longest := ""
 		for part := range strings.FieldsFuncSeq(keyword.Text, mayBeRewritten) {
 			if len(part) > len(longest) {
@@ -55,20 +81,37 @@ func (f *fieldIndex) buildSieve() {
 		f.scalars = f.scalars || strings.Trim(longest, event.ScalarAlphabet) == ""
 	}
 	// JSON may spell any letter as an escape; a record that does is searched in full.
-	for c := ' '; c <= '~'; c++ {
-		if !mayBeRewritten(c) {
-			parts = append(parts, literal.Word{Text: fmt.Sprintf(`\u%04x`, c)})
-		}
+	for _, digit := range "234567" {
+		parts = append(parts, literal.Word{Text: `\u00` + string(digit)})
 	}
 	f.sieve = literal.NewFinder(parts)
 }
 
 func mayBeRewritten(r rune) bool {
-	return r < ' ' || r > '~' || strings.ContainsRune(`"\/{}'<>&`, r)
+	return r < ' ' || r > '~' || strings.ContainsRune(`"\/{}`, r)
 }
 
-func (f *fieldIndex) scan(folded string, marks *literal.Marks) {
-	f.prefixes.Scan(folded, marks)
-	f.suffixes.Scan(folded, marks)
-	f.finder.Scan(folded, marks)
+// scanEnds marks the words that text starts with, ends with or equals.
+func (f *fieldIndex) scanEnds(text string, s *subject, marks *literal.Marks) {
+	if f.longestEnd < 0 {
+		return
+	}
+	// No character is more than twice as long unfolded, so this much of each end is enough.
+	var head, tail string
+	if reach := 2*f.longestEnd + 2*utf8.UTFMax; len(text) > 2*reach {
+		head, tail = s.fold(text[:reach]), s.fold(text[len(text)-reach:])
+	} else {
+		head = s.fold(text)
+		tail = head
+	}
+	f.prefixes.Scan(head, marks)
+	f.suffixes.Scan(tail, marks)
+}
+
+// scanInside marks the words that text contains.
+func (f *fieldIndex) scanInside(text string, s *subject, marks *literal.Marks) {
+	if f.beyondASCII {
+		text = s.fold(text)
+	}
+	f.finder.Scan(text, marks)
 }

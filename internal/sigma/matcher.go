@@ -2,13 +2,21 @@ package sigma
 
 import (
 	"slices"
+	"strings"
 
 	"lymer/internal/event"
 	"lymer/internal/literal"
 )
 
-// maxKinds bounds a Matcher's table of kinds, which readers may keep making.
-const maxKinds = 1 << 16
+const (
+	// maxKinds bounds a Matcher's table of kinds, which readers may keep making.
+	maxKinds = 1 << 16
+	// A value of more than longValue bytes is searched in pieces, cut at lines of longLine bytes.
+	longValue, longLine = 2048, 512
+)
+
+// pieceOfValue keeps a piece apart, in the memo, from a whole value with the same text.
+var pieceOfValue = &event.Encoding{}
 
 // A Matcher tests events against a Set. It belongs to one goroutine.
 type Matcher struct {
@@ -21,6 +29,7 @@ type Matcher struct {
 	atoms      literal.Marks // true for this event
 	searched   literal.Marks // the fields whose atoms are settled
 	candidates literal.Marks
+	found      literal.Marks // in one value
 	memo       memo
 	scratch    []byte
 	hits       []*Rule
@@ -63,7 +72,7 @@ func (m *Matcher) Match(e *event.Event) []*Rule {
 		}
 	}
 	if len(m.hits) > 1 {
-		slices.SortFunc(m.hits, func(a, b *Rule) int { return a.Index - b.Index })
+		slices.SortFunc(m.hits, byIndex)
 	}
 	return m.hits
 }
@@ -72,12 +81,12 @@ func (m *Matcher) meet(kind *event.Kind) *program {
 	if len(m.programs) >= maxKinds {
 		clear(m.programs)
 	}
-	p := m.set.programFor(kind)
-	m.programs[kind] = p
-	for i, rule := range m.set.Rules {
-		m.fed[i] = m.fed[i] || rule.AppliesTo(kind)
+	rules := m.set.rulesFor(kind)
+	for _, rule := range rules {
+		m.fed[rule.Index] = true
 	}
-	return p
+	m.programs[kind] = m.set.programFor(kind, rules)
+	return m.programs[kind]
 }
 
 func (m *Matcher) holds(n *node) bool {
@@ -105,26 +114,56 @@ func (m *Matcher) holds(n *node) bool {
 func (m *Matcher) search(field int32) {
 	m.searched.Add(field)
 	index, e := m.program.fields[field], m.subject.event
-	if index.key == wholeEvent {
+	f := e.Field(index.key)
+	if f == nil && index.key != wholeEvent {
+		return
+	}
+	index.built.Do(index.build)
+	switch {
+	case index.key == wholeEvent:
 		if m.mayHoldKeyword(index) {
 			text, _ := m.subject.text(wholeEvent)
-			index.scan(m.subject.fold(text), &m.atoms)
+			index.scanEnds(text, &m.subject, &m.atoms)
+			index.scanInside(text, &m.subject, &m.atoms)
 		}
-		return
+	case len(f.Raw) > longValue && !index.multiline:
+		m.searchLong(index, e.Text(f))
+	default:
+		m.remembered(index, *f, func() {
+			index.scanEnds(e.Text(f), &m.subject, &m.found)
+			index.scanInside(e.Text(f), &m.subject, &m.found)
+		})
 	}
-	f := e.Field(index.key)
-	if f == nil {
-		return
+}
+
+// remembered marks the atoms of a value. Unless the memo knows them, scan must put them in m.found.
+func (m *Matcher) remembered(index *fieldIndex, value event.Field, scan func()) {
+	atoms, hash, known := m.memo.recall(index, value)
+	if !known {
+		m.found.Reset(len(m.program.triggers))
+		scan()
+		atoms = m.found.List
+		m.memo.store(index, value, hash, atoms)
 	}
-	stored := *f
-	atoms, hash, found := m.memo.recall(index, stored)
-	if found {
-		m.atoms.Add(atoms...)
-		return
+	m.atoms.Add(atoms...)
+}
+
+// searchLong goes by pieces: each long line, and the runs of short lines between.
+// PowerShell repeats its whole command line in every event, beside a few lines that change.
+func (m *Matcher) searchLong(index *fieldIndex, text string) {
+	index.scanEnds(text, &m.subject, &m.atoms)
+	searchPiece := func(piece string) {
+		m.remembered(index, event.Field{Raw: event.Bytes(piece), Encoding: pieceOfValue}, func() { index.scanInside(piece, &m.subject, &m.found) })
 	}
-	before := len(m.atoms.List)
-	index.scan(m.subject.fold(e.Text(f)), &m.atoms)
-	m.memo.store(index, stored, hash, m.atoms.List[before:])
+	done, at := 0, 0
+	for line := range strings.Lines(text) {
+		if at += len(line); len(line) >= longLine {
+			searchPiece(text[done : at-len(line)])
+			searchPiece(line)
+			done = at
+		}
+	}
+	searchPiece(text[done:])
 }
 
 func (m *Matcher) mayHoldKeyword(index *fieldIndex) bool {
@@ -132,8 +171,8 @@ func (m *Matcher) mayHoldKeyword(index *fieldIndex) bool {
 	switch {
 	case index.sieve == nil:
 		return true
-	case e.Raw != nil && !index.scalars:
-		return index.sieve.Any(event.Borrow(e.Raw))
+	case e.Raw[0] != nil && !index.scalars:
+		return index.sieve.Any(event.Borrow(e.Raw[0])) || index.sieve.Any(event.Borrow(e.Raw[1]))
 	}
 	m.scratch = appendValues(m.scratch[:0], e, index.scalars)
 	return index.sieve.Any(event.Borrow(m.scratch))

@@ -17,7 +17,7 @@ type program struct {
 	roots []node // by position in rules
 
 	fields []*fieldIndex
-	eager  []int32 // the fields that can trigger a rule; the rest are searched when asked about
+	eager  []int32 // the indexes that can trigger a rule; the rest are searched when asked about
 
 	// An atom is one list of words in one field. It is true when any of them is found.
 	triggers [][]int32 // by atom: the rules that it makes worth evaluating
@@ -41,13 +41,26 @@ func (r *Rule) AppliesTo(kind *event.Kind) bool {
 		(l.Category == "" || slices.Contains(kind.Categories, l.Category))
 }
 
+// rulesFor returns the detection rules that apply to a kind, in order.
+func (set *Set) rulesFor(kind *event.Kind) (rules []*Rule) {
+	for _, group := range set.byLogsource {
+		if group[0].AppliesTo(kind) {
+			rules = append(rules, group...)
+		}
+	}
+	slices.SortFunc(rules, byIndex)
+	return rules
+}
+
+func byIndex(a, b *Rule) int { return a.Index - b.Index }
+
 // programFor shares one program among all kinds for which the rules come out the same.
-func (set *Set) programFor(kind *event.Kind) *program {
+func (set *Set) programFor(kind *event.Kind, applying []*Rule) *program {
 	var rules []*Rule
 	var logic []*expr
 	s := specialiser{subject: subject{event: &event.Event{Kind: kind}}}
-	for _, rule := range set.Rules {
-		if !rule.AppliesTo(kind) || len(rule.Waiting) > 0 {
+	for _, rule := range applying {
+		if len(rule.Waiting) > 0 {
 			continue
 		}
 		before := len(s.trace)
@@ -121,69 +134,70 @@ type fieldWord struct {
 
 // A linker assembles a program.
 type linker struct {
-	*program
-	positions map[event.Key]int32
-	atoms     []node
-	uses      map[fieldWord][]int32 // the atoms that a word makes true
-	order     []fieldWord
+	atoms []*node
+	uses  map[fieldWord]int // how many atoms have each word
 }
 
 func newProgram(rules []*Rule, logic []*expr) *program {
-	l := linker{program: &program{rules: rules}, positions: map[event.Key]int32{}, uses: map[fieldWord][]int32{}}
-	for _, x := range logic {
-		l.roots = append(l.roots, l.link(x))
+	p, l := &program{rules: rules, roots: make([]node, len(rules))}, linker{uses: map[fieldWord]int{}}
+	for i, x := range logic {
+		p.roots[i] = newNode(x)
+		l.number(&p.roots[i])
 	}
-	l.triggers = make([][]int32, len(l.atoms))
-	for i := range l.roots {
-		atoms, cost := l.needed(&l.roots[i])
+	p.triggers = make([][]int32, len(l.atoms))
+	for i := range p.roots {
+		atoms, cost := l.needed(&p.roots[i])
 		if math.IsInf(cost, 1) {
-			l.always = append(l.always, int32(i))
+			p.always = append(p.always, int32(i))
 		}
 		for _, atom := range atoms {
-			l.triggers[atom] = append(l.triggers[atom], int32(i))
-			if field := l.atoms[atom].field; !slices.Contains(l.eager, field) {
-				l.eager = append(l.eager, field)
+			p.triggers[atom] = append(p.triggers[atom], int32(i))
+		}
+	}
+
+	// A field has one index for its triggers and one for the rest. Triggers are
+	// the rare words, so the search that every event pays for seldom stumbles.
+	type purpose struct {
+		field event.Key
+		eager bool
+	}
+	positions := map[purpose]int32{}
+	for _, atom := range l.atoms {
+		use := purpose{atom.leaf.field, p.triggers[atom.atom] != nil}
+		position, known := positions[use]
+		if !known {
+			position = int32(len(p.fields))
+			positions[use], p.fields = position, append(p.fields, &fieldIndex{key: use.field})
+			if use.eager {
+				p.eager = append(p.eager, position)
 			}
 		}
+		atom.field = position
+		p.fields[position].atoms = append(p.fields[position].atoms, atom)
 	}
-	for _, used := range l.order {
-		l.fields[l.positions[used.field]].add(used.word, l.uses[used])
-	}
-	for _, field := range l.fields {
-		field.build()
-	}
-	return l.program
+	return p
 }
 
-func (l *linker) link(x *expr) node {
-	n := node{op: x.op, leaf: x}
-	if len(x.children) > 0 {
-		n.children = make([]node, len(x.children))
-		for i, child := range x.children {
-			n.children[i] = l.link(child)
-		}
-		// Words are all but free, so they get the first chance to settle a group.
-		slices.SortStableFunc(n.children, func(a, b node) int { return a.expense() - b.expense() })
+func newNode(x *expr) node {
+	n := node{op: x.op, leaf: x, children: make([]node, len(x.children))}
+	for i, child := range x.children {
+		n.children[i] = newNode(child)
 	}
-	if x.op != opWords {
-		return n
-	}
-	position, known := l.positions[x.field]
-	if !known {
-		position = int32(len(l.fields))
-		l.positions[x.field], l.fields = position, append(l.fields, &fieldIndex{key: x.field})
-	}
-	n.atom, n.field = int32(len(l.atoms)), position
-	l.atoms = append(l.atoms, n)
-	for _, w := range x.words {
-		used := fieldWord{x.field, w}
-		atoms := l.uses[used]
-		if atoms == nil {
-			l.order = append(l.order, used)
-		}
-		l.uses[used] = append(atoms, n.atom)
-	}
+	// Words are all but free, so they get the first chance to settle a group.
+	slices.SortStableFunc(n.children, func(a, b node) int { return a.expense() - b.expense() })
 	return n
+}
+
+func (l *linker) number(n *node) {
+	for i := range n.children {
+		l.number(&n.children[i])
+	}
+	if n.op == opWords {
+		n.atom, l.atoms = int32(len(l.atoms)), append(l.atoms, n)
+		for _, w := range n.leaf.words {
+			l.uses[fieldWord{n.leaf.field, w}]++
+		}
+	}
 }
 
 // expense is 1 for a node with a check in it, and otherwise 0.
@@ -202,7 +216,7 @@ func (l *linker) needed(n *node) (atoms []int32, cost float64) {
 		// Short words, and words that many rules share, are the common ones in logs too.
 		for _, w := range n.leaf.words {
 			length := float64(len(w.text) + 1)
-			cost += float64(len(l.uses[fieldWord{n.leaf.field, w}])) / (length * length)
+			cost += float64(l.uses[fieldWord{n.leaf.field, w}]) / (length * length * length)
 		}
 		return []int32{n.atom}, cost
 	case opOr:

@@ -16,7 +16,9 @@ func Query(items []Item) (*Set, error) {
 	if len(compiler.missing) > 0 {
 		return nil, fmt.Errorf("the placeholder %%%s%% has no value", compiler.missing[0])
 	}
-	return &Set{Rules: []*Rule{{Source: &Definition{}, logic: logic}}, programs: map[string]func() *program{}}, nil
+	set := &Set{Rules: []*Rule{{Source: &Definition{}, logic: logic}}}
+	set.index()
+	return set, nil
 }
 
 // Escape returns the Sigma value that means exactly text, with no wildcards.

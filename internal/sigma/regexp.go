@@ -22,12 +22,46 @@ func regexpTest(field event.Key, source string) (*expr, error) {
 		return nil, fmt.Errorf("%w (look-around and back-references are not part of Sigma)", err)
 	}
 	// Most expressions never run, and compiling them all would slow every start.
-	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
-	test := passes(field, func(text string, _ *subject) bool { return compiled().MatchString(text) })
+	re := &expression{
+		program: sync.OnceValues(func() (*syntax.Prog, error) { return syntax.Compile(tree.Simplify()) }),
+		general: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) }),
+	}
+	test := passes(field, re.matches)
 	if guard := literalsNeeded(field, tree); guard != nil {
 		return allOf(guard, test), nil
 	}
 	return test, nil
+}
+
+type expression struct {
+	program func() (*syntax.Prog, error)
+	general func() *regexp.Regexp // for when the automaton gives up
+}
+
+// automataBytes bounds all the automata of one goroutine.
+const automataBytes = 16 << 20
+
+func (re *expression) matches(text string, s *subject) bool {
+	a, tried := s.automata[re]
+	if !tried {
+		if s.automata == nil {
+			s.automata = map[*expression]*automaton{}
+		}
+		if program, err := re.program(); err == nil {
+			a = newAutomaton(program)
+		}
+		s.automata[re] = a
+	}
+	if a != nil {
+		before := a.bytes
+		matches, ok := a.match(text)
+		if ok && s.automataBytes <= automataBytes {
+			s.automataBytes += a.bytes - before
+			return matches
+		}
+		s.automata[re], s.automataBytes = nil, s.automataBytes-before
+	}
+	return re.general().MatchString(text)
 }
 
 // literalsNeeded returns logic that holds for any text that re matches, or nil if it knows none.

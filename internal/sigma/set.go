@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -20,6 +21,7 @@ type Set struct {
 	Problems []*Problem
 	Notes    []string
 
+	byLogsource  [][]*Rule
 	correlations []*correlation // each after those that it refers to
 
 	mu       sync.Mutex
@@ -49,7 +51,7 @@ type Options struct {
 // Compile checks and links definitions. What it cannot use it lists in Problems.
 // Of two definitions with one id, the later replaces the earlier.
 func Compile(definitions []*Definition, opts Options) *Set {
-	set := &Set{programs: map[string]func() *program{}}
+	set := &Set{}
 	placeholders := map[string][]string{}
 	for name, values := range opts.Placeholders {
 		placeholders[strings.ToLower(strings.Trim(name, "%"))] = values
@@ -74,10 +76,19 @@ func Compile(definitions []*Definition, opts Options) *Set {
 		set.applyFilter(filter, byName)
 	}
 	set.linkCorrelations(byName)
-	for i, rule := range set.Rules {
-		rule.Index = i
-	}
+	set.index()
 	return set
+}
+
+func (set *Set) index() {
+	set.programs = map[string]func() *program{}
+	groups := map[Logsource][]*Rule{}
+	for i, rule := range set.Rules {
+		if rule.Index = i; rule.logic != nil {
+			groups[rule.Source.Logsource] = append(groups[rule.Source.Logsource], rule)
+		}
+	}
+	set.byLogsource = slices.Collect(maps.Values(groups))
 }
 
 func (set *Set) reject(d *Definition, err error) {

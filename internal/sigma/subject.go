@@ -17,6 +17,10 @@ type subject struct {
 	// A rule tests one address against many ranges.
 	addressText string
 	parsed      netip.Addr
+
+	// These outlast the event. An expression whose automaton grew too large has nil.
+	automata      map[*expression]*automaton
+	automataBytes int
 }
 
 func (s *subject) reset(e *event.Event) {

@@ -24,7 +24,8 @@ var (
 		}
 		return keys
 	}()
-	derivedData = event.NewName("Data", event.Derived)
+	derivedMessage = event.NewName("Message", event.Derived)
+	derivedData    = event.NewName("Data", event.Derived)
 )
 
 type decoder struct{ scanner }
@@ -61,10 +62,11 @@ func (d *decoder) read(data []byte) (rest []byte, problem string) {
 	if end == failed {
 		return nil, d.problem
 	}
-	d.event.Raw = data[:end]
+	d.event.Raw[0] = data[:end]
 	if !d.readHeader() {
 		return nil, "JSON, but not a Windows event: it has no event id with a channel or provider"
 	}
+	d.setMessageAside()
 	d.restorePayload()
 	for end < len(data) && (isSpace(data[end]) || data[end] == ',' || data[end] == 0) {
 		end++
@@ -108,11 +110,21 @@ func header(e *event.Event, name *event.Name) string {
 
 func isSysmon(e *event.Event) bool { return strings.EqualFold(e.Channel, sysmonChannel) }
 
+// setMessageAside marks Sysmon's message as what it is: the payload over again, and half of the record.
+func (d *decoder) setMessageAside() {
+	e := &d.event
+	message := e.Field(event.RenderedMessage.Key)
+	if message == nil || message.Encoding != event.JSON || !isSysmon(e) || e.Field(utcTimeKey) == nil {
+		return
+	}
+	record, start := e.Raw[0], cap(e.Raw[0])-cap(message.Raw)
+	message.Name, e.Raw = derivedMessage, [2][]byte{record[:start], record[start+len(message.Raw):]}
+}
+
 // restorePayload recovers the fields that shippers drop, move or overwrite.
 func (d *decoder) restorePayload() {
 	e := &d.event
-	fromNXLog := e.Field(nxlogKey) != nil
-	if fromNXLog {
+	if e.Field(nxlogKey) != nil {
 		if e.Field(levelName.Key) == nil && e.Field(severityKey) != nil {
 			e.Add(levelName, e.Field(severityKey).Raw, namedLevel)
 		}
@@ -121,6 +133,7 @@ func (d *decoder) restorePayload() {
 			f.Name = shipperType
 			if isSysmon(e) && (12 <= e.Code && e.Code <= 14 || 17 <= e.Code && e.Code <= 21) {
 				d.restoreFromMessage("EventType")
+				e.Raw = [2][]byte{}
 			}
 		}
 	}

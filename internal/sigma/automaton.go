@@ -1,0 +1,141 @@
+package sigma
+
+import (
+	"encoding/binary"
+	"regexp/syntax"
+	"slices"
+	"unicode/utf8"
+
+	"lymer/internal/literal"
+)
+
+// An automaton says whether a regular expression matches, in one table look-up a
+// byte. The regexp package takes ten to a thousand times as long on a script,
+// because it is ready to say where. States are made as the text calls for them.
+type automaton struct {
+	program *syntax.Prog
+	states  []automatonState
+	next    []int32 // by state and ASCII byte
+	wide    map[[2]int32]int32
+	known   map[string]int32
+	visited literal.Marks
+	bytes   int
+}
+
+type automatonState struct {
+	threads  []uint32 // the instructions that are waiting
+	previous rune     // a stand-in for the last character, as anchors and \b see it
+}
+
+// Besides states, a transition can lead to these.
+const (
+	unexplored int32 = 0
+	matched    int32 = -1
+)
+
+const (
+	firstState = 1
+	endOfText  = -1
+	// automatonBytes is where an automaton gives up: some expressions have exponentially many states.
+	automatonBytes = 4 << 20
+)
+
+func newAutomaton(program *syntax.Prog) *automaton {
+	a := &automaton{program: program, wide: map[[2]int32]int32{}, known: map[string]int32{}}
+	a.states, a.next = make([]automatonState, firstState), make([]int32, firstState*utf8.RuneSelf)
+	a.intern(nil, endOfText)
+	return a
+}
+
+// match reports ok false when the automaton has grown too large to be of use.
+func (a *automaton) match(text string) (matches, ok bool) {
+	state := int32(firstState)
+	for at := 0; ; {
+		for table := a.next; at < len(text) && text[at] < utf8.RuneSelf; at++ {
+			next := table[int(state)*utf8.RuneSelf+int(text[at])]
+			if next < firstState {
+				break
+			}
+			state = next
+		}
+		r, size := rune(endOfText), 0
+		if at < len(text) {
+			r, size = utf8.DecodeRuneInString(text[at:])
+		}
+		if state, at = a.transition(state, r), at+size; state == matched || r == endOfText {
+			return state == matched, true
+		}
+		if a.bytes > automatonBytes {
+			return false, false
+		}
+	}
+}
+
+func (a *automaton) transition(state int32, r rune) int32 {
+	if 0 <= r && r < utf8.RuneSelf {
+		slot := int(state)*utf8.RuneSelf + int(r)
+		if a.next[slot] == unexplored {
+			next := a.explore(state, r)
+			a.next[slot] = next
+		}
+		return a.next[slot]
+	}
+	next := a.wide[[2]int32{state, r}]
+	if next == unexplored {
+		next = a.explore(state, r)
+		a.wide[[2]int32{state, r}], a.bytes = next, a.bytes+32
+	}
+	return next
+}
+
+// explore runs a state's threads, and a new one, over one character.
+func (a *automaton) explore(state int32, r rune) int32 {
+	from := a.states[state]
+	context := syntax.EmptyOpContext(from.previous, r)
+	a.visited.Reset(len(a.program.Inst))
+	a.visited.Add(int32(a.program.Start))
+	for _, thread := range from.threads {
+		a.visited.Add(int32(thread))
+	}
+	var threads []uint32
+	for i := 0; i < len(a.visited.List); i++ {
+		switch inst := &a.program.Inst[a.visited.List[i]]; inst.Op {
+		case syntax.InstMatch:
+			return matched
+		case syntax.InstFail:
+		case syntax.InstAlt, syntax.InstAltMatch:
+			a.visited.Add(int32(inst.Out), int32(inst.Arg))
+		case syntax.InstCapture, syntax.InstNop, syntax.InstEmptyWidth:
+			if inst.Op != syntax.InstEmptyWidth || syntax.EmptyOp(inst.Arg)&^context == 0 {
+				a.visited.Add(int32(inst.Out))
+			}
+		default:
+			if r != endOfText && inst.MatchRune(r) {
+				threads = append(threads, inst.Out)
+			}
+		}
+	}
+	slices.Sort(threads)
+	switch {
+	case syntax.IsWordChar(r):
+		r = 'a'
+	case r != '\n':
+		r = ' '
+	}
+	return a.intern(slices.Compact(threads), r)
+}
+
+func (a *automaton) intern(threads []uint32, previous rune) int32 {
+	key := append(make([]byte, 0, 1+2*len(threads)), byte(previous))
+	for _, thread := range threads {
+		key = binary.AppendUvarint(key, uint64(thread))
+	}
+	state, known := a.known[string(key)]
+	if !known {
+		state = int32(len(a.states))
+		a.known[string(key)], a.states = state, append(a.states, automatonState{threads, previous})
+		a.next = append(a.next, make([]int32, utf8.RuneSelf)...)
+		a.bytes += 4*utf8.RuneSelf + 100 + 6*len(threads)
+	}
+	return state
+}
