@@ -7,6 +7,7 @@
 package report
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -82,12 +83,8 @@ type totals struct {
 }
 
 func (h *Hunt) totals() totals {
-	t := totals{Incidents: len(h.Incidents), Leads: len(h.Leads)}
-	hosts := map[string]bool{}
+	t := totals{Incidents: len(h.Incidents), Leads: len(h.Leads), Hosts: len(h.hostNames())}
 	for _, seen := range h.Sources {
-		if seen.Host != "" {
-			hosts[strings.ToLower(seen.Host)] = true
-		}
 		if first := writable(seen.First); !first.IsZero() && (t.First.IsZero() || first.Before(t.First)) {
 			t.First = first
 		}
@@ -95,7 +92,6 @@ func (h *Hunt) totals() totals {
 			t.Last = last
 		}
 	}
-	t.Hosts = len(hosts)
 	for _, file := range h.Files {
 		if file.Ignored == "" {
 			t.Logs++
@@ -105,4 +101,11 @@ func (h *Hunt) totals() totals {
 		}
 	}
 	return t
+}
+
+// hostNames are as logged, so one machine may have several.
+func (h *Hunt) hostNames() []string {
+	names := each(h.Sources, func(s Source) string { return strings.ToLower(s.Host) })
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
 }

@@ -8,14 +8,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"lymer/internal/event"
 )
 
 // How much goes into a screenful.
 const (
-	stepsShown     = 10
+	stepsShown     = 8
 	incidentsShown = 6
 	leadsShown     = 4
 	namesShown     = 6
@@ -40,7 +39,7 @@ func summary(f *findings, style Style) *screen {
 	s.heading(verdict(f.hunt, totals))
 	if len(f.incidents) > 0 {
 		s.newline()
-		s.story(f.incidents[0])
+		s.story(f, f.incidents[0])
 		s.headlines("Other incidents", f.incidents[1:], incidentsShown)
 	}
 	s.headlines("Leads, worth a look when there is time", f.leads, leadsShown)
@@ -53,9 +52,6 @@ func summary(f *findings, style Style) *screen {
 
 func whatWasRead(h *Hunt, t totals) string {
 	text := fmt.Sprintf("Read %s in %s", count(h.Events, "event"), count(t.Logs, "file"))
-	if t.Hosts > 0 {
-		text += " from " + count(t.Hosts, "host")
-	}
 	if !t.First.IsZero() {
 		text += ", " + period(t.First, t.Last)
 	}
@@ -89,75 +85,6 @@ func verdict(h *Hunt, t totals) span {
 func badge(incident event.Incident) span {
 	severity := strings.ToUpper(incident.Severity.String())
 	return span{severityInks[incident.Severity], fmt.Sprintf("%-8s %.2f  ", severity, incident.Score)}
-}
-
-func (s *screen) story(incident event.Incident) {
-	s.wrap(2, span{bold, incident.Title}, badge(incident))
-	if incident.Summary != "" {
-		s.wrap(5, span{text: incident.Summary}, indent)
-	}
-	s.newline()
-	exposed := slices.Compact(slices.Sorted(slices.Values(each(incident.Exposed, func(e event.Exposure) string {
-		if e.Owner == "" {
-			return e.Kind
-		}
-		return e.Kind + " of " + e.Owner
-	}))))
-	for _, fact := range []struct {
-		name   string
-		values []string
-	}{
-		{"When", []string{period(incident.Start, incident.End)}},
-		{"Compromised", incident.Hosts},
-		{"Touched", incident.Targets},
-		{"Accounts", incident.Accounts},
-		{"Addresses", incident.Addresses},
-		{"Exposed", exposed},
-	} {
-		if len(fact.values) > 0 {
-			s.wrap(2, span{text: listed(fact.values, namesShown)}, indent, span{faint, column(fact.name, len("Compromised"))})
-		}
-	}
-	s.newline()
-	s.steps(incident)
-}
-
-func (s *screen) steps(incident event.Incident) {
-	layout := time.TimeOnly
-	if incident.Start.Format(time.DateOnly) != incident.End.Format(time.DateOnly) {
-		layout = "Jan _2 15:04"
-	}
-	shown := keySteps(incident.Steps, stepsShown)
-	for _, step := range shown {
-		s.wrap(2, span{text: step.Text}, indent, span{faint, step.Time.Format(layout) + "  "})
-	}
-	if len(shown) < len(incident.Steps) {
-		s.wrap(1, span{faint, fmt.Sprintf("These are %d of %d steps.", len(shown), len(incident.Steps))}, indent)
-	}
-}
-
-// keySteps keeps the story's outline: first its ends and the first step on each
-// host, then the first of each tactic, then those with alerts.
-func keySteps(steps []event.Step, limit int) []event.Step {
-	hosts, tactics := map[string]bool{}, map[string]bool{"": true}
-	rank, order := make([]int, len(steps)), make([]int, len(steps))
-	for i, step := range steps {
-		switch order[i] = i; {
-		case !hosts[step.Host] || i == len(steps)-1:
-			rank[i] = 0
-		case !tactics[step.Tactic]:
-			rank[i] = 1
-		case len(step.Alerts) > 0:
-			rank[i] = 2
-		default:
-			rank[i] = 3
-		}
-		hosts[step.Host], tactics[step.Tactic] = true, true
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return rank[a] - rank[b] })
-	order = order[:min(limit, len(order))]
-	slices.Sort(order)
-	return each(order, func(i int) event.Step { return steps[i] })
 }
 
 func (s *screen) heading(title span) {
@@ -196,6 +123,9 @@ func (s *screen) coverage(h *Hunt) {
 		idle[name] += int64(len(unused.Rules))
 	}
 	s.tally("What the logs hold", channels, "event")
+	if hosts := h.hostNames(); len(hosts) > 0 {
+		s.wrap(2, span{text: "from " + listed(hosts, namesShown)}, indent)
+	}
 	s.tally("Rules that had no data, so could find nothing", idle, "rule")
 }
 

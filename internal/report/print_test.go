@@ -67,12 +67,18 @@ func TestPrintStaysOnTheScreen(t *testing.T) {
 
 func TestKeyStepsKeepTheOutline(t *testing.T) {
 	steps := slices.Repeat([]event.Step{{Host: "a", Tactic: "discovery"}}, 9)
-	steps[0].Text, steps[8].Text = "first", "last"
+	steps[0].Text, steps[2].Text = "first", "grave"
 	steps[4] = event.Step{Host: "a", Tactic: "impact", Text: "new tactic"}
 	steps[6] = event.Step{Host: "b", Tactic: "discovery", Text: "new host"}
-	got := each(keySteps(steps, 4), func(s event.Step) string { return s.Text })
-	if want := []string{"first", "new tactic", "new host", "last"}; !slices.Equal(got, want) {
+	kept := keySteps(steps, 4, func(s event.Step) int { return strings.Count(s.Text, "grave") })
+	if got := each(kept, func(s event.Step) string { return s.Text }); !slices.Equal(got, []string{"first", "grave", "new tactic", "new host"}) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAbridgeSparesTheLastSentence(t *testing.T) {
+	if got, want := abridge("Ann ran a very long command. Theft.", 20), "Ann ran a ve… Theft."; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

@@ -2,6 +2,7 @@ package secret
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -43,7 +44,10 @@ func (s *scanner) byCommand(word span, name []byte) {
 	case "ldapsearch", "ldapmodify", "ldapadd":
 		s.options(word, option{"w", "D", Password, apart})
 	case "7z", "7za", "7zr", "7zg", "rar", "winrar", "unrar":
-		s.options(word, option{"p", "", Password, joined}, option{"hp", "", Password, joined})
+		// Their first argument is a letter for what to do.
+		if args := s.arguments(word); len(args) > 0 && len(s.at(args[0])) <= 2 {
+			s.options(word, option{"p", "", Password, joined}, option{"hp", "", Password, joined})
+		}
 	case "zip", "unzip":
 		s.options(word, option{"P", "", Password, apart})
 	case "sqlcmd", "osql", "isql", "bcp":
@@ -58,6 +62,11 @@ func (s *scanner) byCommand(word span, name []byte) {
 		s.pairs(s.arguments(word), ':', "-u", "--user", "--proxy-user")
 	case "smbclient", "rpcclient", "winexe":
 		s.pairs(s.arguments(word), '%', "-U", "--user")
+	case "rclone":
+		args := s.arguments(word)
+		if at := slices.IndexFunc(args, func(arg span) bool { return s.at(arg) == "pass" }); at >= 0 {
+			s.positional(args, Password, at+1, -1)
+		}
 	case "runascs":
 		s.positional(s.arguments(word), Password, 1, 0)
 	case "authtoken", "addauthtoken", "awssessiontoken":
@@ -96,7 +105,7 @@ func (s *scanner) arguments(word span) []span {
 			break
 		}
 		arg, next, quoted := s.valueAt(at)
-		if arg.start == arg.end && !quoted && !isOneOf(s.text[at:next], `"`+`"`) {
+		if arg.start == arg.end && !quoted {
 			break
 		}
 		// A flag may run straight into a quoted value: /user:"Ann Lee".
@@ -184,7 +193,7 @@ func (s *scanner) net(args []span) {
 		s.add(Password, plain[2], s.at(plain[1]))
 	case isOneOf(verb, "use"):
 		for i, arg := range plain[:len(plain)-1] {
-			if share := s.at(arg); strings.HasPrefix(share, `\\`) || hasPrefixFold(share, "http") {
+			if share := s.at(arg); strings.Contains(share, `\`) || hasPrefixFold(share, "http") {
 				owner := cmp.Or(s.flagValue(args, "user", apart), s.flagValue(args, "u", apart))
 				s.add(Password, plain[i+1], s.at(owner))
 				return
@@ -225,80 +234,4 @@ func (s *scanner) piped(echo span) {
 		strings.Contains(receiver, "-password-stdin") || strings.Contains(receiver, "--set-password"):
 		s.add(Password, args[len(args)-1], "")
 	}
-}
-
-// secureString finds the text given to ConvertTo-SecureString: as an argument, from a pipe, or in the module log.
-func (s *scanner) secureString(word span) {
-	const logged = `): name="String"; value=`
-	if hasPrefixFold(s.text[word.end:], logged) {
-		value, _, _ := s.valueAt(word.end + len(logged))
-		s.add(Password, value, "")
-		return
-	}
-	owner := cmp.Or(s.credentialOwner(word), s.ownerNear(word))
-	args := s.arguments(word)
-	for i, arg := range args {
-		if !isSwitch(s.at(arg)) && (i == 0 || !isOneOf(s.at(args[i-1]), "-Key", "-SecureKey", "-ErrorAction")) {
-			// A bare word after the name, with no -AsPlainText, is prose.
-			if len(args) > 1 && isSwitch(s.at(args[1-min(i, 1)])) || !isBlank(s.text[arg.start-1]) {
-				s.add(Password, arg, owner)
-			}
-			return
-		}
-	}
-	before, isPiped := strings.CutSuffix(strings.TrimRight(s.text[:word.start], " "), "|")
-	if before = strings.TrimRight(before, " "); !isPiped || before == "" {
-		return
-	}
-	end := len(before)
-	if mark := before[end-1]; mark == '"' || mark == '\'' {
-		if start := strings.LastIndexByte(before[:end-1], mark); start >= 0 {
-			s.add(Password, span{start + 1, end - 1}, owner)
-		}
-	} else if start := strings.LastIndexAny(before, " (=;\n") + 1; isVariable(before[start:]) {
-		s.add(Password, span{start, end}, owner)
-	}
-}
-
-// credentialOwner returns the account in a PSCredential that is made close to word.
-func (s *scanner) credentialOwner(word span) string {
-	const reach, class = 240, "pscredential"
-	for at := max(0, word.start-reach); at < min(len(s.text), word.end+reach); at++ {
-		if hasPrefixFold(s.text[at:], class) {
-			if args := s.callArguments(at + len(class)); len(args) > 0 {
-				return s.at(args[0])
-			}
-		}
-	}
-	return ""
-}
-
-// call takes the password from one position in the argument list of a method or constructor.
-func (s *scanner) call(word span, position int) {
-	s.positional(s.callArguments(word.end), Password, position, position-1)
-}
-
-// callArguments reads a list of strings and variables, in any of PowerShell's ways to write one.
-func (s *scanner) callArguments(at int) []span {
-	for _, opening := range [...]string{"]::new", " -ArgumentList", " ", "@", "("} {
-		if hasPrefixFold(s.text[at:], opening) {
-			at += len(opening)
-		}
-	}
-	var args []span
-	for len(args) < 2 {
-		arg, next, quoted := s.valueAt(skip(s.text, at, isBlank))
-		if !quoted {
-			if byteAt(s.text, arg.start) != '$' {
-				break
-			}
-			arg.end = skip(s.text, arg.start+1, isWordByte)
-			next = arg.end
-		}
-		args = append(args, arg)
-		if at = skip(s.text, next, isBlank) + 1; byteAt(s.text, at-1) != ',' {
-			break
-		}
-	}
-	return args
 }

@@ -27,9 +27,8 @@ func findInField(details event.Details, name, value string) []Finding {
 	var buffer [longestName]byte
 	folded := appendFolded(buffer[:0], name[max(0, len(name)-longestName):])
 	kind := kindNamed(folded)
-	isFileHash := string(folded) == "hash" || string(folded) == "hashes"
-	isNoText := strings.HasPrefix(value, "DWORD (") || value == "Binary Data" || string(folded) == "pwd"
-	if kind == 0 || isFileHash || isNoText || !fits(kind, value) {
+	// As fields, these hold a file's hash and the working directory.
+	if kind == 0 || isOneOf(name, "hash", "hashes", "pwd") || !fits(kind, value) {
 		return Find(value)
 	}
 	s := scanner{text: value}

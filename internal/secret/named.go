@@ -2,6 +2,7 @@ package secret
 
 import (
 	"bytes"
+	"cmp"
 	"strings"
 )
 
@@ -21,7 +22,7 @@ func kindNamed(name []byte) Kind {
 		return Password
 	case "ntlm", "rc4", "nthash", "ntlmhash", "hash", "hashes", "pth", "krbtgt":
 		return NTLMHash
-	case "aes128", "aes256", "aeskey", "krbkey":
+	case "aes128", "aes256", "aes128hmac", "aes256hmac", "aeskey", "krbkey":
 		return KerberosKey
 	case "ticket", "tgs":
 		return KerberosTicket
@@ -121,6 +122,9 @@ func (s *scanner) assignedTo(word span, isFlag bool) (span, bool) {
 		return value, true
 	}
 	sign := skip(text, at, isBlank)
+	if rounds := "(4096) "; strings.HasPrefix(text[sign:], rounds) { // after the name of a Kerberos key
+		sign += len(rounds)
+	}
 	signed := byteAt(text, sign) == '=' || byteAt(text, sign) == ':'
 	start := sign
 	if signed {
@@ -170,9 +174,18 @@ func (s *scanner) elementText(at int) span {
 // valueOfSetting reads the forms that give a name and then its value as separate
 // arguments: those of the registry's tools, PowerShell's module log and XML settings.
 func (s *scanner) valueOfSetting(word span, at int) (span, bool) {
-	rest := s.text[at:]
-	for _, joint := range [...]string{"; value=", " value=", " -Value ", " /d ", " /t REG_SZ /d ", " /f /d ", " /t REG_SZ /f /d ", " -Type String -Value ", " -PropertyType String -Value ", " to "} {
-		if hasPrefixFold(rest, joint) && (joint != " to " || byteAt(s.text, word.start-1) == '\\') {
+	before := strings.TrimRight(s.text[max(0, word.start-len(`-Name   \""`)):word.start], ` \"'`)
+	if flag := before[strings.LastIndexByte(before, ' ')+1:]; isOneOf(flag, "/v", "-Name") {
+		args := s.arguments(word)
+		return cmp.Or(s.flagValue(args, "d", apart), s.flagValue(args, "value", apart)), true
+	}
+	if byteAt(s.text, word.start-1) == '\\' && strings.HasPrefix(s.text[at:], " (") { // a story's "changed KEY\NAME (DATA)"
+		start := at + len(" (")
+		data, _, _ := strings.Cut(s.text[start:min(len(s.text), start+longestValue)], ")")
+		return span{start, start + len(data)}, true
+	}
+	for _, joint := range [...]string{"; value=", " value="} {
+		if hasPrefixFold(s.text[at:], joint) {
 			value, _, _ := s.valueAt(at + len(joint))
 			return value, true
 		}
@@ -226,25 +239,5 @@ func (s *scanner) ownerAt(word span, isFlag bool) (string, bool) {
 	}
 	value, _, _ := s.valueAt(start)
 	owner, _, _ := strings.Cut(s.at(value), ";")
-	return owner, owner != "" && owner[0] != '-' && owner[0] != '/' && !isDigit(owner[0])
-}
-
-// addAssigned follows a PowerShell variable to the literal that it was given.
-func (s *scanner) addAssigned(kind Kind, variable, owner string) {
-	const mostSearches = 32
-	if s.variables++; s.variables > mostSearches || variable[0] != '$' {
-		return
-	}
-	for at := 0; ; {
-		next := strings.Index(s.text[at:], variable)
-		if next < 0 {
-			return
-		}
-		at = skip(s.text, at+next+len(variable), isBlank)
-		if byteAt(s.text, at) == '=' {
-			if value, _, quoted := s.valueAt(skip(s.text, at+1, isBlank)); quoted {
-				s.add(kind, value, owner)
-			}
-		}
-	}
+	return owner, owner != "" && owner[0] != '-' && owner[0] != '/' && skip(owner, 0, isDigit) < len(owner)
 }

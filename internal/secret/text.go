@@ -65,7 +65,7 @@ func isOneOf(text string, choices ...string) bool {
 
 // quoteAt returns the quotation mark that text starts with, as it is written: nested commands escape theirs.
 func quoteAt(text string) string {
-	for _, mark := range [...]string{`\"`, "`\"", `"`, `'`} {
+	for _, mark := range [...]string{`\""`, `\"`, "`\"", `"`, `'`} {
 		if strings.HasPrefix(text, mark) {
 			// Nested commands also double them.
 			if twice := 2 * len(mark); strings.HasPrefix(text[len(mark):], mark) && isWordByte(byteAt(text, twice)) {
@@ -96,10 +96,9 @@ func (s *scanner) valueAt(at int) (value span, next int, quoted bool) {
 		end++
 	}
 	// Punctuation at the end belongs to the sentence or the script.
-	end = at + len(strings.TrimRight(text[at:end], ",;`"))
-	for unopened := strings.Count(text[at:end], ")") - strings.Count(text[at:end], "("); unopened > 0 && text[end-1] == ')'; unopened-- {
-		end--
-	}
+	bare := strings.TrimRight(text[at:end], ",;`")
+	unopened := strings.Count(bare, ")") + strings.Count(bare, "}") - strings.Count(bare, "(") - strings.Count(bare, "{")
+	end = at + max(len(strings.TrimRight(bare, ")}")), len(bare)-max(unopened, 0))
 	return span{at, end}, end, false
 }
 
@@ -127,7 +126,7 @@ func isVariable(value string) bool {
 	switch last := byteAt(value, len(value)-1); byteAt(value, 0) {
 	case '$':
 		name := skip(value, 1, func(c byte) bool { return isLetter(c) || c == '_' || c == ':' })
-		return name == len(value) || strings.IndexByte(".[({", value[name]) >= 0 || len(value) == 2
+		return name == len(value) || strings.IndexByte(`.[({\/`, value[name]) >= 0 || len(value) == 2
 	case '%':
 		return last == '%' || len(value) == 2
 	case '{':
@@ -142,7 +141,7 @@ func isPlaceholder(value string) bool {
 	return strings.Trim(value, "*-.…?01 ") == "" && len(value) != len("000000") || strings.Trim(value, "*") == "" ||
 		first == '(' && (last == ')' || !strings.Contains(value, ")")) ||
 		first == '<' && last == '>' || first == '[' && last == ']' || strings.HasPrefix(value, "%%") ||
-		hasPrefixFold(value, "System.") || hasPrefixFold(value, "ConvertTo-") ||
+		strings.HasPrefix(value, "DWORD (") || value == "Binary Data" || hasPrefixFold(value, "System.") || hasPrefixFold(value, "ConvertTo-") ||
 		isOneOf(value, "true", "false", "null", "nil", "none", "yes", "no", "on", "off", "n/a", "required", "redacted", "hidden")
 }
 

@@ -64,3 +64,8 @@ export function shorten(text: string, limit: number): string {
 export function distinct<T>(items: T[]): T[] {
   return [...new Set(items)];
 }
+
+/** Drops a host's domain. An address stays whole. */
+export function shortHost(name: string): string {
+  return /^[\d.]+$|:/.test(name) ? name : name.replace(/(?<=.)\..*/, "");
+}

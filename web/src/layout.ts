@@ -1,33 +1,36 @@
-// Places an incident's graph on the page.
+// Places a graph on the page.
 import { Graph as Layered, layout } from "@dagrejs/dagre";
-import { distinct, shorten } from "./format";
+import { distinct, shorten, shortHost } from "./format";
 import type { Edge, Entity, Graph } from "./model";
 
 /** More than this is neither legible nor quick to lay out. */
 const mostNodes = 60;
 const mostEdges = 120;
 
-const letterWidth = 7.2;
-const nodeHeight = 44;
+/** As graph.css sets them. */
+const nodeFont = "550 13px";
+const edgeFont = "400 11.5px";
 
-export interface Point {
+interface Point {
   x: number;
   y: number;
 }
 
-export interface PlacedNode extends Point {
-  entity: Entity;
-  label: string;
-  caption: string;
+interface Box extends Point {
   width: number;
   height: number;
 }
 
-export interface PlacedEdge extends Point {
-  edge: Edge;
+export interface PlacedNode extends Box {
+  entity: Entity;
   label: string;
-  width: number;
-  points: Point[];
+}
+
+/** The box is that of its label. */
+export interface PlacedEdge extends Box {
+  edge: Edge;
+  lines: string[];
+  path: string;
 }
 
 export interface Drawing {
@@ -37,11 +40,13 @@ export interface Drawing {
   edges: PlacedEdge[];
 }
 
-/** Keeps hosts and what is hostile first, and one edge for each pair. */
-function essentials(graph: Graph): Graph {
+type Axis = "x" | "y";
+
+/** Keeps hosts and what is hostile first. Edges come grouped by the pair that they join. */
+function essentials(graph: Graph): [Entity[], Edge[][]] {
   const weight = (node: Entity) => Number(node.kind === "host") * 2 + Number(node.hostile);
-  const kept = new Set([...graph.nodes].sort((a, b) => weight(b) - weight(a)).slice(0, mostNodes));
-  const ids = new Set([...kept].map((node) => node.id));
+  const kept = [...graph.nodes].sort((a, b) => weight(b) - weight(a)).slice(0, mostNodes);
+  const ids = new Set(kept.map((node) => node.id));
   const pairs = new Map<string, Edge[]>();
   for (const edge of graph.edges) {
     if (edge.from !== edge.to && ids.has(edge.from) && ids.has(edge.to)) {
@@ -49,73 +54,86 @@ function essentials(graph: Graph): Graph {
       pairs.set(pair, [...(pairs.get(pair) ?? []), edge]);
     }
   }
-  const edges = [...pairs.values()].slice(0, mostEdges).flatMap((parallel) => {
-    const label = distinct(parallel.map((edge) => edge.label)).join(", ");
-    return parallel.slice(0, 1).map((first) => ({ ...first, label }));
-  });
-  return { nodes: graph.nodes.filter((node) => kept.has(node)), edges };
+  return [graph.nodes.filter((node) => ids.has(node.id)), [...pairs.values()].slice(0, mostEdges)];
 }
 
-function draw(graph: Graph, direction: "LR" | "TB"): Drawing {
-  const layered = new Layered();
-  const size = {
-    rankdir: direction,
-    nodesep: 16,
-    edgesep: 12,
-    ranksep: 36,
-    marginx: 8,
-    marginy: 8,
-    width: 0,
-    height: 0,
-  };
-  layered.setGraph(size);
-  const severalHosts = distinct(graph.nodes.flatMap((node) => node.host || [])).length > 1;
-  // Ids come from logs, and dagre keeps them as the keys of plain objects.
-  const names = new Map(graph.nodes.map((entity, at) => [entity.id, `n${at}`]));
-  const nameOf = (id: string) => names.get(id) ?? "";
+/** The point on the side of box that faces toward, along the axis. */
+function port(box: Box, toward: Point, axis: Axis): Point {
+  const shift = (to: number, from: number, size: number, isAlong: boolean) =>
+    from +
+    (isAlong ? (Math.sign(to - from) * size) / 2 : Math.max(-0.35, Math.min(0.35, (to - from) / size / 3)) * size);
+  return { x: shift(toward.x, box.x, box.width, axis === "x"), y: shift(toward.y, box.y, box.height, axis === "y") };
+}
 
-  const nodes = graph.nodes.map((entity) => {
-    const label = shorten(entity.label, 26);
-    const isPlaced = severalHosts && entity.host && entity.kind !== "host";
-    const caption = shorten(isPlaced ? `${entity.kind} on ${entity.host}` : entity.kind, 30);
-    const width = Math.max(label.length, caption.length * 0.82) * letterWidth + 52;
-    const node = { entity, label, caption, width, height: nodeHeight, x: 0, y: 0 };
-    layered.setNode(nameOf(entity.id), node);
+/** An SVG path that passes each point parallel to the axis. */
+function curve(points: Point[], axis: Axis): string {
+  const pieces = points.map(({ x, y }, at) => {
+    const from = points[at - 1];
+    if (!from) {
+      return `M${x},${y}`;
+    }
+    const [midX, midY] = [(from.x + x) / 2, (from.y + y) / 2];
+    return `C${axis === "x" ? `${midX},${from.y} ${midX},${y}` : `${from.x},${midY} ${x},${midY}`} ${x},${y}`;
+  });
+  return pieces.join("");
+}
+
+function measurer(): (text: string, font: string) => number {
+  const canvas = document.createElement("canvas").getContext("2d");
+  const family = getComputedStyle(document.body).fontFamily;
+  return (text, font) => {
+    if (!canvas) {
+      return text.length * 8;
+    }
+    canvas.font = `${font} ${family}`;
+    return canvas.measureText(text).width;
+  };
+}
+
+function draw(entities: Entity[], pairs: Edge[][], axis: Axis): Drawing {
+  const measure = measurer();
+  const spacing = axis === "x" ? { rankdir: "LR", ranksep: 40 } : { rankdir: "TB", ranksep: 30 };
+  const size = { ...spacing, nodesep: 14, edgesep: 10, marginx: 4, marginy: 4, width: 0, height: 0 };
+  const layered = new Layered();
+  layered.setGraph(size);
+
+  // Nodes go by number: ids come from logs, and dagre keeps names as the keys of plain objects.
+  const nodes = entities.map((entity, at) => {
+    const label = shorten(entity.kind === "host" ? shortHost(entity.label) : entity.label, 28);
+    const node = { entity, label, width: measure(label, nodeFont) + 48, height: 32, x: 0, y: 0 };
+    layered.setNode(`${at}`, node);
     return node;
   });
-  const edges = graph.edges.map((edge) => {
-    const label = shorten(edge.label, 26);
-    const width = label.length * letterWidth * 0.85 + (edge.step ? 32 : 10);
-    const placed = { edge, label, width, height: 20, labelpos: "c", points: [], x: 0, y: 0 };
-    layered.setEdge(nameOf(edge.from), nameOf(edge.to), placed);
-    return placed;
+  // Dagre puts the last edge of a node first.
+  const routes = [...pairs].reverse().flatMap((parallel) => {
+    const [edge] = parallel;
+    const [from, to] = [edge?.from, edge?.to].map((id) => nodes.find((node) => node.entity.id === id));
+    if (!edge || !from || !to) {
+      return [];
+    }
+    const lines = distinct(parallel.map(({ label }) => shorten(label, 28))).slice(0, 3);
+    const width = Math.max(...lines.map((line) => measure(line, edgeFont))) + (edge.step ? 24 : 6);
+    const label = { width, height: 15 * lines.length, labelpos: "c", points: [] as Point[], x: 0, y: 0 };
+    layered.setEdge(`${nodes.indexOf(from)}`, `${nodes.indexOf(to)}`, label);
+    return [{ edge, lines, label, from, to }];
   });
-  layout(layered); // fills in the positions of the objects that it was given
+  layout(layered); // fills in the objects that it was given
+
+  const edges = routes.reverse().map(({ edge, lines, label, from, to }) => {
+    const bends = label.points.slice(1, -1);
+    const points = [port(from, bends[0] ?? to, axis), ...bends, port(to, bends.at(-1) ?? from, axis)];
+    return { ...label, edge, lines, path: curve(points, axis) };
+  });
   return { width: size.width, height: size.height, nodes, edges };
 }
 
-/** Draws from left to right, unless from top to bottom fits the width far better. */
+/** Draws from left to right, unless that is too wide and from top to bottom is narrower. */
 export function place(graph: Graph, width: number): Drawing {
-  const shown = essentials(graph);
-  const across = draw(shown, "LR");
-  if (across.width <= width * 1.15) {
+  const [entities, pairs] = essentials(graph);
+  const across = draw(entities, pairs, "x");
+  if (across.width <= width * 1.2) {
     return across;
   }
-  const down = draw(shown, "TB");
+  const down = draw(entities, pairs, "y");
   return down.width < across.width ? down : across;
-}
-
-/** An SVG path through the points, with its corners rounded. */
-export function curve(points: Point[]): string {
-  return points
-    .map((point, at) => {
-      const next = points[at + 1];
-      if (at === 0 || !next) {
-        return `${at === 0 ? "M" : "L"}${point.x},${point.y}`;
-      }
-      const isLast = at === points.length - 2;
-      const [x, y] = isLast ? [next.x, next.y] : [(point.x + next.x) / 2, (point.y + next.y) / 2];
-      return `Q${point.x},${point.y} ${x},${y}`;
-    })
-    .join("");
 }

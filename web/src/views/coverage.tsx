@@ -28,7 +28,12 @@ export function Coverage({ report }: { report: Report }) {
           <Sentences items={notes} />
         </Section>
       )}
-      <Topic title="Hosts and channels" size={hunt.sources.length} hint={count(totals.hosts, "host")} open={isQuiet}>
+      <Topic
+        title="Hosts and channels"
+        size={hunt.sources.length}
+        hint={count(totals.hosts, "host name")}
+        open={isQuiet}
+      >
         <Sources hunt={hunt} />
       </Topic>
       <Topic title="Rules that had no data" size={idle} hint={count(idle, "rule")} open={isQuiet}>

@@ -2,14 +2,14 @@ import { useContext } from "preact/hooks";
 import { CatalogueContext } from "../catalogue";
 import { count, moment, number } from "../format";
 import type { Alert, Quote, Step } from "../model";
-import { Logged, Severity, useFirst } from "./parts";
+import { Logged, Prose, Severity, useFirst } from "./parts";
 
 /** The alerts and quiet events behind one step. */
 export function Evidence({ step }: { step: Step }) {
   const catalogue = useContext(CatalogueContext);
   const alerts = step.alerts.flatMap((id) => catalogue.alert(id) ?? []);
   const missing = step.alerts.length - alerts.length;
-  const [shown, more] = useFirst(alerts, 4);
+  const [shown, more] = useFirst(alerts, 3);
   return (
     <div class="evidence">
       {shown.map((alert) => (
@@ -17,15 +17,15 @@ export function Evidence({ step }: { step: Step }) {
       ))}
       {more}
       {missing > 0 && <p class="hint">Not in this report: {count(missing, "more alert")}. See alerts.jsonl.</p>}
-      {step.events.map((quote) => (
-        <QuoteCard key={`${quote.file} ${quote.record}`} quote={quote} />
-      ))}
+      {step.events.length > 0 && <Quotes quotes={step.events} />}
     </div>
   );
 }
 
 function AlertCard({ alert }: { alert: Alert }) {
   const description = useContext(CatalogueContext).ruleDescription(alert.rule);
+  // Windows writes a dash for a field that has no value.
+  const fields = Object.entries(alert.details).filter(([, value]) => value !== "" && value !== "-");
   return (
     <article class="record">
       <header>
@@ -35,7 +35,7 @@ function AlertCard({ alert }: { alert: Alert }) {
       </header>
       {description && <p class="hint">{description}</p>}
       <dl class="fields">
-        {Object.entries(alert.details).map(([name, value]) => (
+        {fields.map(([name, value]) => (
           <div key={name}>
             <dt>{name}</dt>
             <dd class="code">
@@ -46,7 +46,7 @@ function AlertCard({ alert }: { alert: Alert }) {
       </dl>
       <footer>
         <Origin record={alert} code={alert.event_id} />
-        <p>
+        <p class="origin">
           {alert.detector === "sigma" ? "Rule" : "Detector"} {alert.rule}
           {alert.author && ` by ${alert.author}`} · alert {alert.id}
         </p>
@@ -55,23 +55,25 @@ function AlertCard({ alert }: { alert: Alert }) {
   );
 }
 
-function QuoteCard({ quote }: { quote: Quote }) {
+function Quotes({ quotes }: { quotes: Quote[] }) {
+  const [shown, more] = useFirst(quotes, 4);
   return (
     <article class="record">
       <header>
-        <span class="severity">no alert</span>
-        <span class="code">
-          <Logged text={quote.text} />
-        </span>
+        <strong>{count(quotes.length, "event")} that raised no alert</strong>
       </header>
-      <footer>
-        <Origin record={quote} />
-      </footer>
+      {shown.map((quote) => (
+        <div key={`${quote.file} ${quote.record}`}>
+          <Prose text={quote.text} />
+          <Origin record={quote} />
+        </div>
+      ))}
+      {more}
     </article>
   );
 }
 
 function Origin({ record, code }: { record: Alert | Quote; code?: number | undefined }) {
   const parts = [`${record.file}, record ${record.record}`, record.channel, code && `event ${code}`];
-  return <p>{[...parts, `${moment(record.time)} UTC`].filter(Boolean).join(" · ")}</p>;
+  return <p class="origin">{[...parts, `${moment(record.time)} UTC`].filter(Boolean).join(" · ")}</p>;
 }

@@ -2,7 +2,7 @@ import { duration, moment, period, secondsBetween } from "../format";
 import type { Incident } from "../model";
 import { AttackGraph } from "./graph";
 import { Lanes } from "./lanes";
-import { Logged, Section, Sentences, Severity, Table, useFirst } from "./parts";
+import { Logged, Prose, Section, Sentences, Severity, Table, useFirst } from "./parts";
 import { Stages } from "./stages";
 import { Steps } from "./steps";
 
@@ -31,7 +31,7 @@ export function IncidentView({ incident, anchor }: { incident: Incident; anchor:
   return (
     <div class="incident">
       <p class="lede">
-        <Logged text={incident.summary} />
+        <Prose text={incident.summary} />
       </p>
       <dl class="facts">
         <Names title="Compromised hosts" names={incident.hosts} hostile />

@@ -1,4 +1,4 @@
-import { clock, day, distinct, secondsBetween } from "../format";
+import { clock, day, distinct, secondsBetween, shortHost } from "../format";
 import type { Step } from "../model";
 import { reveal } from "./parts";
 import { pause, type StepId } from "./steps";
@@ -47,7 +47,7 @@ export function Lanes({ steps, stepId }: { steps: Step[]; stepId: StepId }) {
     <div class="lanes" aria-hidden="true">
       {lanes.map((name, lane) => (
         <div key={name} class="lane">
-          <span title={name}>{name || "no host"}</span>
+          <span title={name}>{shortHost(name) || "no host"}</span>
           <div class="track">
             {steps.map(
               (step, at) =>

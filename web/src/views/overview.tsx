@@ -38,17 +38,19 @@ export function Overview({ report }: { report: Report }) {
       <h1>{verdict(report)}</h1>
       <p class="lede">
         Lymer read {count(hunt.events, "event")}
-        {totals.hosts > 0 && ` from ${count(totals.hosts, "host")}`}
+        {` in ${count(totals.logs, "file")}`}
         {hunt.events > 0 && `, logged ${period(totals.first, totals.last)}, and weighed ${count(hunt.alerts, "alert")}`}
         . {meaning(report)}
       </p>
       {totals.incidents > 0 && (
         <ul class="figures">
-          {figures.map(([n, one, many]) => (
-            <li key={one}>
-              <strong>{number(n)}</strong> {n === 1 ? one : many}
-            </li>
-          ))}
+          {figures
+            .filter(([n]) => n > 0)
+            .map(([n, one, many]) => (
+              <li key={one}>
+                <strong>{number(n)}</strong> {n === 1 ? one : many}
+              </li>
+            ))}
         </ul>
       )}
       <Cautions report={report} />

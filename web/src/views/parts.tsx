@@ -13,6 +13,23 @@ export function Logged({ text }: { text: string }) {
   return <>{text.split(/(\[masked-[a-z-]+\])/).map((piece, at) => (at % 2 ? <mark>{piece}</mark> : piece))}</>;
 }
 
+/** A sentence of a story, in which what it quotes from the logs is set as code. */
+export function Prose({ text }: { text: string }) {
+  return (
+    <>
+      {text.split(/“([^“”]*)”/).map((piece, at) =>
+        at % 2 ? (
+          <code key={at}>
+            <Logged text={piece} />
+          </code>
+        ) : (
+          <Logged key={at} text={piece} />
+        ),
+      )}
+    </>
+  );
+}
+
 export function Section(props: { title: string; hint?: string; children: ComponentChildren }) {
   return (
     <section class="section">
@@ -65,7 +82,7 @@ export function Sentences({ items }: { items: string[] }) {
       <ul class="sentences">
         {shown.map((item) => (
           <li key={item}>
-            <Logged text={item} />
+            <Prose text={item} />
           </li>
         ))}
       </ul>

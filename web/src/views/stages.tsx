@@ -5,7 +5,7 @@ import type { Step } from "../model";
 import { reveal } from "./parts";
 import type { StepId } from "./steps";
 
-const techniquesShown = 3;
+const techniquesShown = 2;
 
 /** How far the intrusion got, in ATT&CK's tactics. Each leads to its first step. */
 export function Stages({ steps, stepId }: { steps: Step[]; stepId: StepId }) {
@@ -27,8 +27,8 @@ export function Stages({ steps, stepId }: { steps: Step[]; stepId: StepId }) {
                   <span class="hint">{count(stage.steps.length, "step")}</span>
                 </span>
                 {techniques.slice(0, techniquesShown).map((id) => (
-                  <span key={id} class="technique" title={`${id} ${techniqueName(id) ?? ""}`}>
-                    <span class="hint">{id}</span> {techniqueName(id)}
+                  <span key={id} class="technique">
+                    {techniqueName(id)} <span class="hint">{id}</span>
                   </span>
                 ))}
                 {techniques.length > techniquesShown && (
@@ -40,7 +40,7 @@ export function Stages({ steps, stepId }: { steps: Step[]; stepId: StepId }) {
             );
           })}
       </div>
-      {unseen.length > 0 && <p class="hint">No evidence of: {unseen.map((stage) => stage.name).join(", ")}.</p>}
+      {unseen.length > 0 && <p class="hint">Not in this story: {unseen.map((stage) => stage.name).join(", ")}.</p>}
     </>
   );
 }

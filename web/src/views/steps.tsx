@@ -1,10 +1,10 @@
 import { Fragment } from "preact";
 import { useContext } from "preact/hooks";
 import { CatalogueContext } from "../catalogue";
-import { clock, count, day, duration, secondsBetween } from "../format";
+import { clock, count, day, duration, secondsBetween, shortHost } from "../format";
 import type { Step } from "../model";
 import { Evidence } from "./evidence";
-import { Fold, Logged } from "./parts";
+import { Fold, Prose } from "./parts";
 
 /** A silence this long, in seconds, is worth pointing out. */
 export const pause = 30 * 60;
@@ -43,7 +43,10 @@ function Interval({ before, step }: { before: Step | undefined; step: Step }) {
 }
 
 function Sentence({ step, position }: { step: Step; position: number }) {
-  const tactic = useContext(CatalogueContext).tactics.find(({ id }) => id === step.tactic);
+  const { tactics, techniqueName } = useContext(CatalogueContext);
+  const tactic = tactics.find(({ id }) => id === step.tactic);
+  const unsaid = [shortHost(step.host), step.account].filter((name) => !step.text.includes(name));
+  const techniques = step.techniques.map((id) => techniqueName(id) ?? id);
   const isAlerted = step.alerts.length > 0;
   return (
     <>
@@ -51,11 +54,11 @@ function Sentence({ step, position }: { step: Step; position: number }) {
       <span class={isAlerted ? "bead alerted" : "bead"}>{position}</span>
       <span class="sentence">
         <span>
-          <Logged text={step.text} />
+          <Prose text={step.text} />
         </span>
         <span class="hint">
           {tactic && <b>{tactic.name}</b>}
-          {[step.host, step.account].filter(Boolean).join(" · ")}
+          {[...techniques, ...unsaid].join(" · ")}
         </span>
       </span>
       <span class="opener">{isAlerted ? count(step.alerts.length, "alert") : count(step.events.length, "event")}</span>

@@ -1,0 +1,103 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"lymer/internal/event"
+)
+
+func (s *screen) story(f *findings, incident event.Incident) {
+	s.wrap(2, span{bold, incident.Title}, badge(incident))
+	if incident.Summary != "" {
+		s.wrap(6, span{text: incident.Summary}, indent)
+	}
+	s.newline()
+	exposed := slices.Compact(slices.Sorted(slices.Values(each(incident.Exposed, func(e event.Exposure) string {
+		if e.Owner == "" {
+			return e.Kind
+		}
+		return e.Kind + " of " + e.Owner
+	}))))
+	for _, fact := range []struct {
+		name   string
+		values []string
+	}{
+		{"When", []string{period(incident.Start, incident.End)}},
+		{"Compromised", incident.Hosts},
+		{"Touched", incident.Targets},
+		{"Accounts", incident.Accounts},
+		{"Addresses", incident.Addresses},
+		{"Exposed", exposed},
+	} {
+		if len(fact.values) > 0 {
+			s.wrap(2, span{text: listed(fact.values, namesShown)}, indent, span{faint, column(fact.name, len("Compromised"))})
+		}
+	}
+	s.newline()
+	s.steps(f, incident)
+}
+
+func (s *screen) steps(f *findings, incident event.Incident) {
+	const linesEach, lostToWrapping = 2, 14
+	layout := time.TimeOnly
+	if incident.Start.Format(time.DateOnly) != incident.End.Format(time.DateOnly) {
+		layout = "Jan _2 15:04"
+	}
+	shown := keySteps(incident.Steps, stepsShown, func(step event.Step) (gravity int) {
+		for _, a := range f.alertsOf(step) {
+			gravity = max(gravity, int(a.Rule.Level))
+		}
+		return gravity
+	})
+	for _, step := range shown {
+		when := step.Time.Format(layout) + "  "
+		room := linesEach*(s.width-len(indent.text)-len(when)) - lostToWrapping
+		s.wrap(linesEach+1, span{text: abridge(Plain(step.Text), room)}, indent, span{faint, when})
+	}
+	if len(shown) < len(incident.Steps) {
+		s.wrap(1, span{faint, fmt.Sprintf("These are %d of %d steps.", len(shown), len(incident.Steps))}, indent)
+	}
+}
+
+// abridge spares a step's last sentence, which says what the rest amounts to.
+func abridge(text string, columns int) string {
+	at := strings.LastIndex(text, ". ") + 1
+	if last := text[at:]; at > 0 && columnsOf(last) < columns/2 {
+		return shorten(text[:at], columns-columnsOf(last)) + last
+	}
+	return shorten(text, columns)
+}
+
+// keySteps keeps a story's outline: the first step on each host, and then the
+// gravest, with a preference for tactics that are not yet shown.
+func keySteps(steps []event.Step, limit int, gravity func(event.Step) int) []event.Step {
+	const newTactic, newHost = 2, 100
+	weights, hosts := each(steps, gravity), map[string]bool{}
+	for i, step := range steps {
+		// Half of the room is enough for the hosts of a story that has many.
+		if !hosts[step.Host] && len(hosts) < limit/2 {
+			hosts[step.Host] = true
+			weights[i] += newHost
+		}
+	}
+	var chosen []int
+	tactics := map[string]bool{"": true}
+	for range min(limit, len(steps)) {
+		best, bestWeight := 0, -1
+		for i, weight := range weights {
+			if !tactics[steps[i].Tactic] {
+				weight += newTactic
+			}
+			// Of two that weigh the same, the later is nearer to what the intruder came for.
+			if weight >= bestWeight && !slices.Contains(chosen, i) {
+				best, bestWeight = i, weight
+			}
+		}
+		chosen, tactics[steps[best].Tactic] = append(chosen, best), true
+	}
+	slices.Sort(chosen)
+	return each(chosen, func(i int) event.Step { return steps[i] })
+}
