@@ -15,7 +15,8 @@ type account struct {
 }
 
 func (d *directory) learnName(sid, name string) {
-	if sid != "" && d.names[sid] == "" && strings.Contains(name, `\`) && d.room(len(d.names)) {
+	// The latest name wins, because a local account's changes with its host's.
+	if known := d.names[sid]; known != name && event.Personal(sid) && strings.Contains(name, `\`) && (known != "" || d.room(len(d.names))) {
 		d.names[strings.Clone(sid)] = strings.Clone(name)
 	}
 }

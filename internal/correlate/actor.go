@@ -1,11 +1,15 @@
 package correlate
 
-import "time"
+import (
+	"time"
+
+	"lymer/internal/event"
+)
 
 // An actor is something that does deeds and brings other actors about.
 type actor struct {
-	kind  string // "process", "session", "service" or "task"
-	name  string // a process's image, or the name of a service or task
+	kind  string
+	name  string // a process's image, a visitor's address, or the name of a service or task
 	host  *host
 	since time.Time
 	// birth is the deed that began it, if the logs have it.
@@ -14,6 +18,8 @@ type actor struct {
 	// parent is the process that started a process, even when that is a hub.
 	parent *actor
 	isHub  bool
+	// source is the writing of a process's program, or of the file that it opened.
+	source *deed
 
 	// causes and effects pass suspicion. A hub has neither.
 	causes  []cause
@@ -22,6 +28,8 @@ type actor struct {
 
 	joined *actor // towards the actor that stands for its thread
 	owner  *intrusion
+	// suspected is when its owner first had reason to claim it.
+	suspected time.Time
 }
 
 // A cause is why an actor exists or acts.
@@ -36,15 +44,17 @@ const (
 	session = "session"
 	service = "service"
 	task    = "task"
+	visitor = "address"
 )
 
 // The ways in which one actor causes another.
 const (
-	started   = "started"
-	injected  = "injected into"
-	wrote     = "wrote"
-	installed = "installed"
-	loggedOn  = "logged on"
+	started     = "started"
+	injected    = "injected into"
+	wrote       = "wrote"
+	installed   = "installed"
+	loggedOn    = "logged on"
+	madeAccount = "made the account of"
 )
 
 // causedBy records a cause, unless either side is a hub.
@@ -80,5 +90,11 @@ func (d *deed) thread() *actor {
 // instrument reports whether an actor that led to something hostile is itself
 // the intruder's, and not an ordinary program that was abused.
 func (a *actor) instrument() bool {
-	return a.kind != process || shell(a.name) || stray(a.name) && !a.isHub
+	entered := a.birth != nil && a.birth.Verb == event.Injected
+	return !a.isHub && (a.kind != process || a.name == "" || entered || shell(a.name) && !a.stock() || stray(a.name))
+}
+
+// stock reports whether a process runs one of Windows' own scripts, which nobody was seen to write.
+func (a *actor) stock() bool {
+	return a.birth != nil && a.birth.Verb == event.Started && a.source == nil && stockScript(a.birth.Detail)
 }

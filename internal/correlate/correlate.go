@@ -13,6 +13,7 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
+	"strings"
 
 	"lymer/internal/event"
 )
@@ -63,6 +64,9 @@ func correlate(evidence Evidence, opts Options, alertBudget, recallBudget int) R
 	result := Result{Incidents: []event.Incident{}, Leads: []event.Incident{}, Alerts: sieve.alerts()}
 	for _, a := range result.Alerts {
 		directory.enrol(a.Host).logged = true
+		if strings.HasPrefix(a.Account, "S-1-") {
+			a.Account = directory.spell(a.Account)
+		}
 	}
 	directory.settle()
 
@@ -75,7 +79,7 @@ func correlate(evidence Evidence, opts Options, alertBudget, recallBudget int) R
 	recall := newRecall(directory, &opts, recallBudget)
 	recall.read(evidence.Activities, alerted)
 	for _, h := range directory.hosts {
-		h.replay()
+		directory.replay(h)
 	}
 	bridge(directory.hosts)
 

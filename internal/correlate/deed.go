@@ -12,19 +12,25 @@ import (
 // A deed is one thing that happened, with all the alerts that it raised.
 type deed struct {
 	*event.Activity
-	host    *host
-	peer    *host // at the other end, when it is one of the organisation's
-	user    string
-	account account
+	host *host
+	peer *host // at the other end, when it is one of the organisation's
+	// peerDomain is the name that was looked up to get Peer.
+	peerDomain string
+	user       string
+	account    account
 
 	findings []finding // heaviest first
 	// weight is what the deed adds to a score, if it comes first.
 	weight float64
 
 	actor *actor // who did it; for a start or a logon, what it began
-	// echo marks a second log's record of another deed.
-	echo   bool
-	tactic string
+	// product is the first process to run a written file, or the one injected into.
+	product *actor
+	// passedTo is the start that tells of this one's command, when this one only passed it on.
+	passedTo *deed
+	// echo marks a second log's record of a deed, which is then echoed.
+	echo, echoed bool
+	tactic       string
 	// owner is set on a deed that belongs to an intrusion whoever its actor is.
 	owner *intrusion
 }
@@ -34,8 +40,9 @@ type finding struct {
 	*event.Alert
 	weight float64
 	// doubt says what lowered the weight most, if anything did.
-	doubt string
-	cited bool
+	doubt      string
+	doubtShare float64
+	cited      bool
 }
 
 func (d *directory) newDeed(a *event.Activity) *deed {
@@ -74,9 +81,22 @@ func (d *deed) rank() {
 
 // absorb takes over a second record of the same thing.
 func (d *deed) absorb(echo *deed) {
-	d.findings = append(d.findings, echo.findings...)
-	echo.findings, echo.weight, echo.echo = nil, 0, true
-	d.rank()
+	d.takeFindings(echo)
+	d.echoed, echo.echo = true, true
+}
+
+func (d *deed) takeFindings(from *deed) {
+	if len(from.findings) > 0 {
+		d.findings, from.findings, from.weight = append(d.findings, from.findings...), nil, 0
+		d.rank()
+	}
+}
+
+// adopt takes the words of a record that tells more, and keeps its own place in time.
+func (d *deed) adopt(fuller *deed) {
+	a := *fuller.Activity
+	a.Origin = d.Origin
+	d.Activity, d.peer, d.user, d.account = &a, fuller.peer, fuller.user, fuller.account
 }
 
 // intrusion returns the one that the deed belongs to, or nil.
@@ -84,10 +104,12 @@ func (d *deed) intrusion() *intrusion {
 	switch {
 	case d.owner != nil:
 		return d.owner.whole()
-	case d.actor != nil && d.actor.owner != nil:
-		return d.actor.owner.whole()
+	case d.actor == nil || d.actor.owner == nil:
+		return nil
+	case d.actor.suspected.Sub(d.Time) > linkSpan && !d.actor.instrument():
+		return nil // what an ordinary program did before it was abused
 	}
-	return nil
+	return d.actor.owner.whole()
 }
 
 func byTime(a, b *deed) int { return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.ID, b.ID)) }

@@ -16,25 +16,28 @@ type sketch struct {
 	*narrator
 	event.Graph
 	verdict verdict
+	drawn   map[*actor]string
 	// The edges being drawn belong to this deed, and to the step with this number.
 	deed   *deed
 	number int
 }
 
+// graph draws as many of the most important episodes as fit.
 func (n *narrator) graph(v verdict) event.Graph {
-	s := &sketch{narrator: n, verdict: v, Graph: event.Graph{Nodes: []event.Entity{}, Edges: []event.Edge{}}}
 	ranked := slices.Clone(n.episodes)
 	slices.SortStableFunc(ranked, func(a, b *episode) int { return cmp.Compare(b.importance, a.importance) })
-	for _, e := range ranked {
-		// An episode is drawn whole or not at all, so that no node hangs loose.
-		before := s.Graph
-		s.deed, s.number = e.lead, slices.Index(n.episodes, e)+1
-		if s.draw(e.lead); len(s.Nodes) > maxNodes {
-			s.Graph = before
+	for ; ; ranked = ranked[:len(ranked)-1] {
+		s := &sketch{narrator: n, verdict: v, drawn: map[*actor]string{}, Graph: event.Graph{Nodes: []event.Entity{}, Edges: []event.Edge{}}}
+		for i, e := range n.episodes {
+			if slices.Contains(ranked, e) {
+				s.deed, s.number = e.lead, i+1
+				s.draw(e.lead)
+			}
+		}
+		if len(s.Nodes) <= maxNodes {
+			return s.Graph
 		}
 	}
-	slices.SortStableFunc(s.Edges, func(a, b event.Edge) int { return a.Time.Compare(b.Time) })
-	return s.Graph
 }
 
 func (s *sketch) draw(d *deed) {
@@ -64,40 +67,57 @@ func (s *sketch) draw(d *deed) {
 }
 
 func (s *sketch) doerNode(d *deed) string {
-	if d.actor == nil {
+	if d.actor == nil || d.actor.kind == process && d.actor.name == "" && len(d.actor.causes) == 0 {
 		return s.userNode(d)
 	}
-	const depth = 6
-	return s.actorNode(d.actor, d, depth)
+	return s.actorNode(d.actor)
 }
 
 // actorNode draws an actor with what led to it, back to a host or an address.
-func (s *sketch) actorNode(a *actor, d *deed, depth int) string {
-	if a.kind == session {
-		id := s.node(session, a.birth.user, a.host, a.owner != nil)
-		from := s.placeNode(a.birth)
-		if len(a.causes) > 0 && a.causes[0].owner != nil && depth > 0 {
-			from = s.actorNode(a.causes[0].actor, d, depth-1)
-		}
-		s.edge(from, "logged on as", id)
-		s.edge(id, "reached", s.hostNode(a.host))
+func (s *sketch) actorNode(a *actor) string {
+	if id, done := s.drawn[a]; done || len(s.Nodes) > maxNodes {
 		return id
 	}
-	id := s.node(a.kind, event.BaseName(a.name), a.host, a.owner != nil)
 	switch {
-	case len(a.causes) > 0 && depth > 0:
-		for _, c := range a.causes {
-			s.edge(s.actorNode(c.actor, d, depth-1), c.how, id)
-		}
-	case slices.ContainsFunc(s.Edges, func(e event.Edge) bool { return e.To == id }):
-	case a.kind == process && a.birth != nil:
-		s.edge(s.userNode(a.birth), "ran", id)
-	case a.birth != nil:
-		s.edge(s.userNode(a.birth), installed, id)
+	case a.kind == visitor:
+		s.drawn[a] = s.placeNode(a.deeds[0])
+	case a.kind == session:
+		s.drawSession(a)
+	case a.name == "" && len(a.causes) > 0:
+		s.drawn[a] = s.hostNode(a.host) // until the cause is drawn, in case it leads back here
+		s.drawn[a] = s.actorNode(a.causes[0].actor)
 	default:
-		s.edge(s.hostNode(a.host), "ran", id)
+		s.drawProgram(a)
 	}
-	return id
+	return s.drawn[a]
+}
+
+func (s *sketch) drawSession(a *actor) {
+	id := s.node(session, a.birth.user, a.host, a.owner != nil)
+	s.drawn[a] = id
+	if at := slices.IndexFunc(a.causes, func(c cause) bool { return c.how == loggedOn && c.owner != nil }); at >= 0 {
+		s.edge(s.actorNode(a.causes[at].actor), "logged on as", id)
+	} else {
+		s.edge(s.placeNode(a.birth), "logged on as", id)
+	}
+	s.edge(id, "reached", s.hostNode(a.host))
+}
+
+func (s *sketch) drawProgram(a *actor) {
+	id := s.node(a.kind, event.BaseName(a.name), a.host, a.owner != nil)
+	s.drawn[a] = id
+	for _, c := range a.causes {
+		s.edge(s.actorNode(c.actor), c.how, id)
+	}
+	switch {
+	case slices.ContainsFunc(s.Edges, func(e event.Edge) bool { return e.To == id }):
+	case a.birth == nil:
+		s.edge(s.hostNode(a.host), "ran", id)
+	case a.kind == process:
+		s.edge(s.userNode(a.birth), "ran", id)
+	default:
+		s.edge(s.userNode(a.birth), installed, id)
+	}
 }
 
 // userNode draws a deed's account on its host, or the host alone when the account is the system's.
@@ -139,15 +159,9 @@ func (s *sketch) node(kind, label string, on *host, hostile bool) string {
 	return s.Nodes[at].ID
 }
 
-// edge draws one edge between two nodes, and gives it to the earliest step that needs it.
+// edge draws one edge between two nodes, for the earliest step that needs it.
 func (s *sketch) edge(from, label, to string) {
-	edge := event.Edge{From: from, To: to, Label: label, Time: s.deed.Time, Step: s.number}
-	at := slices.IndexFunc(s.Edges, func(have event.Edge) bool { return have.From == from && have.To == to })
-	switch {
-	case from == to:
-	case at < 0:
-		s.Edges = append(s.Edges, edge)
-	case s.number < s.Edges[at].Step:
-		s.Edges[at].Time, s.Edges[at].Step = edge.Time, edge.Step
+	if from != to && !slices.ContainsFunc(s.Edges, func(have event.Edge) bool { return have.From == from && have.To == to }) {
+		s.Edges = append(s.Edges, event.Edge{From: from, To: to, Label: label, Time: s.deed.Time, Step: s.number})
 	}
 }

@@ -16,6 +16,8 @@ const (
 	notableWeight = 0.8 * mediumWeight
 	// pause is how long an intruder may lie still and be taken for the same one.
 	pause = 7 * 24 * time.Hour
+
+	sameActors = "the same programs or sessions were at work in them"
 )
 
 // An intrusion is evidence that is taken to have one author. It becomes an incident or a lead.
@@ -72,13 +74,13 @@ func (in *intrusion) hold(b burst, r rating) *foothold {
 	for _, d := range b {
 		threads[d.thread()] = append(threads[d.thread()], d)
 	}
-	suspect := map[*actor]bool{slices.MinFunc(b, byWeight).thread(): true}
+	heaviest := slices.MinFunc(b, byWeight)
+	suspect := map[*actor]bool{heaviest.thread(): true}
 	for thread, deeds := range threads {
 		suspect[thread] = suspect[thread] || rate(deeds).points >= suspectPoints
 	}
-	heaviest := slices.MinFunc(b, byWeight)
 	for _, d := range b {
-		if d.thread() != nil && suspect[d.thread()] && d.weight >= lowWeight || d.weight >= highWeight/2 || d == heaviest {
+		if d.thread() != nil && suspect[d.thread()] && d.incriminates() || d.weight >= highWeight/2 || d == heaviest {
 			in.take(d)
 			f.use(d)
 		}
@@ -90,6 +92,12 @@ func (in *intrusion) hold(b burst, r rating) *foothold {
 		}
 	}
 	return f
+}
+
+// incriminates reports whether a deed in a suspect thread is enough to claim its actor.
+// An ordinary program, which may be the mail client that it all began in, needs more.
+func (d *deed) incriminates() bool {
+	return d.weight >= notableWeight || d.weight >= lowWeight && (d.actor.instrument() || d.Verb == event.Started)
 }
 
 func (f *foothold) use(d *deed) {
@@ -105,7 +113,7 @@ func (f *foothold) covers(t time.Time, before, after time.Duration) bool {
 // take claims a deed, its actor, the instruments that led to it, and all that follows from them.
 func (in *intrusion) take(d *deed) {
 	if d.owner != nil {
-		in.join(d.owner, "they share evidence")
+		in.join(d.owner, sameActors)
 	}
 	d.owner = in
 	if d.thread() == nil {
@@ -132,10 +140,12 @@ func (in *intrusion) seize(root *actor, suspected time.Time) bool {
 		a := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
 		if a.owner != nil {
-			in.join(a.owner, "the same programs or sessions were at work in them")
+			in.join(a.owner, sameActors)
 			continue
 		}
-		a.owner = in
+		if a.owner = in; a == root {
+			a.suspected = suspected
+		}
 		for _, effect := range a.effects {
 			if suspected.Sub(effect.since) < maxBurst {
 				stack = append(stack, effect)
@@ -148,14 +158,12 @@ func (in *intrusion) seize(root *actor, suspected time.Time) bool {
 // telling reports whether a deed matters to a story even with no alert and no known actor.
 func (d *deed) telling() bool {
 	switch d.Verb {
-	case event.Installed, event.Scheduled, event.CreatedAccount, event.ChangedAccount, event.Granted, event.Cleared:
-		return true
 	case event.Connected:
 		return d.Via == event.RemoteDesktop
 	case event.LoggedOn:
 		return d.Via == event.NewCredentials
 	}
-	return detect.Question(d.Activity) != ""
+	return d.administers() || detect.Question(d.Activity) != ""
 }
 
 // sweep takes the telling deeds that a foothold's accounts did while it lasted.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"time"
 
 	"lymer/internal/event"
 )
@@ -25,6 +24,7 @@ func (d *directory) inquire(claims []Claim) ([]*intrusion, []string) {
 		q.deeds = append(q.deeds, h.deeds...)
 	}
 	slices.SortFunc(q.deeds, byTime)
+	gatherVisits(q.deeds)
 	for _, d := range q.deeds {
 		d.judgeTactic()
 	}
@@ -34,14 +34,16 @@ func (d *directory) inquire(claims []Claim) ([]*intrusion, []string) {
 		q.openClaim(&claims[i])
 	}
 	for _, d := range q.deeds {
-		if d.beginsSession() {
+		if d.arrives() {
 			q.followMove(d)
 		}
 	}
-	q.followStrangers()
 	q.joinFootholds()
 	for _, f := range q.footholds {
 		f.sweep()
+	}
+	for _, d := range q.deeds {
+		traceDelivery(d)
 	}
 	return q.collect(), q.notes
 }
@@ -63,7 +65,7 @@ func (q *inquiry) openThreads() {
 	threads := map[*actor][]*deed{}
 	var order []*actor
 	for _, d := range q.deeds {
-		if thread := d.thread(); thread != nil && d.weight >= notableWeight && d.intrusion() == nil {
+		if thread := d.thread(); thread != nil && d.weight >= lowWeight {
 			if threads[thread] == nil {
 				order = append(order, thread)
 			}
@@ -74,7 +76,10 @@ func (q *inquiry) openThreads() {
 		if r := rate(threads[thread]); r.points >= leadPoints {
 			in := &intrusion{peak: r}
 			for _, d := range threads[thread] {
-				in.take(d)
+				if d.weight >= notableWeight {
+					in.take(d)
+					q.stand(in, d)
+				}
 			}
 		}
 	}
@@ -94,7 +99,7 @@ func (q *inquiry) openClaim(claim *Claim) {
 			if d.intrusion() == nil {
 				d.owner = in
 			}
-			in.join(d.intrusion(), "they share evidence")
+			in.join(d.intrusion(), sameActors)
 		default:
 			continue
 		}
@@ -161,36 +166,20 @@ func (a *actor) busy() bool {
 	})
 }
 
-// followStrangers takes the other sessions of a machine outside the organisation from which a hostile one came.
-func (q *inquiry) followStrangers() {
-	hostile := map[string][]*deed{}
-	for _, d := range q.deeds {
-		if d.beginsSession() && d.peer == nil && d.Peer != "" && d.intrusion() != nil {
-			hostile[d.Peer] = append(hostile[d.Peer], d)
-		}
+// traceDelivery adds the download or attachment with which a chain of hostile processes began.
+func traceDelivery(d *deed) {
+	if d.Verb != event.Started || d.actor.owner == nil || !d.actor.origin() {
+		return
 	}
-	for _, d := range q.deeds {
-		if !d.beginsSession() && (d.Verb != event.Refused || d.weight < minWeight) {
-			continue
-		}
-		reach := 2 * shortReach // a private address may be a gateway's, or change hands
-		if public(d.Peer) {
-			reach = pause
-		}
-		known := around(hostile[d.Peer], d.Time, reach)
-		if at := slices.IndexFunc(known, func(k *deed) bool { return k.host.near(d.host) }); at >= 0 {
-			in := known[at].intrusion()
-			if other := d.intrusion(); other != nil {
-				in.join(other, "they came from the same address")
-			}
-			in.take(d)
-			q.stand(in, d)
+	for _, a := range []*actor{d.actor, d.actor.parent} {
+		if a != nil && a.source != nil && courier(a.source.Process.Image) {
+			a.source.owner, a.source.tactic = cmp.Or(a.source.intrusion(), d.actor.owner), initialAccess
+			return
 		}
 	}
 }
 
 // joinFootholds joins what stands on its own and shares a host or a domain account.
-// Two leads join only if they are the same thing again: else a month of noise would add up to an incident.
 func (q *inquiry) joinFootholds() {
 	slices.SortStableFunc(q.footholds, func(a, b *foothold) int { return a.from.Compare(b.from) })
 	type alike struct {
@@ -198,31 +187,36 @@ func (q *inquiry) joinFootholds() {
 		top  *event.Rule
 	}
 	repeats, onHost, ofAccount := map[alike]*foothold{}, map[*host][]*foothold{}, map[account][]*foothold{}
-	meet := func(f *foothold, earlier []*foothold, reach time.Duration, why string) []*foothold {
-		for _, other := range earlier[max(0, len(earlier)-maxRecent):] {
-			if other.covers(f.from, 0, reach) && (f.owner.grave() || other.owner.grave()) {
-				f.owner.join(other.owner, why)
-			}
-		}
-		return append(earlier, f)
-	}
 	for _, f := range q.footholds {
 		if f.points < leadPoints {
 			continue
 		}
-		reach := longReach
-		if f.points >= incidentPoints {
-			reach = pause
-		}
-		onHost[f.host] = meet(f, onHost[f.host], reach, "they are on the same host")
+		onHost[f.host] = f.meet(onHost[f.host], "they are on the same host")
 		for _, a := range f.accounts {
-			ofAccount[a] = meet(f, ofAccount[a], reach, "they use the same account")
+			ofAccount[a] = f.meet(ofAccount[a], "they use the same account")
 		}
 		if other := repeats[alike{f.host, f.top}]; other != nil && !f.owner.grave() && !other.owner.grave() {
 			f.owner.join(other.owner, "the same thing happened again")
 		}
 		repeats[alike{f.host, f.top}] = f
 	}
+}
+
+// meet joins f to the earlier footholds within reach, and adds it to them. The
+// lighter they are the shorter the reach, so that a month of noise is no incident.
+func (f *foothold) meet(earlier []*foothold, why string) []*foothold {
+	for _, other := range earlier[max(0, len(earlier)-maxRecent):] {
+		reach := maxBurst
+		if f.points >= incidentPoints && other.owner.grave() {
+			reach = pause
+		} else if f.owner.grave() || other.owner.grave() {
+			reach = 2 * longReach
+		}
+		if other.covers(f.from, 0, reach) {
+			f.owner.join(other.owner, why)
+		}
+	}
+	return append(earlier, f)
 }
 
 // grave reports whether an intrusion is already known to be an incident.

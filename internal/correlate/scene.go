@@ -20,31 +20,53 @@ const (
 // A scene replays one host's deeds to find who did each, and what caused whom.
 type scene struct {
 	*host
-	processes map[uint32]*actor
-	sessions  map[uint64]*actor // remote ones only: all of a desktop's work shares its session
-	latest    map[string]*deed  // logon by account name
-	writers   map[string]*deed  // by path in lower case
-	commands  map[string]*actor // by the shape of the arguments
-	starts    []*deed
-	installs  []*deed
-	arrival   *deed // the latest connection to a remote shell's port
+	*directory
+	running
+	writers  map[string]*deed   // by path in lower case
+	lookups  map[string]string  // the name last resolved, by address
+	makers   map[account]*actor // who created each account
+	starts   []*deed
+	installs []*deed
+	arrival  *deed // the latest connection to a port for administration
 }
 
-func (h *host) replay() {
-	s := &scene{host: h, writers: map[string]*deed{}}
+// running is the part of a scene that a restart ends.
+type running struct {
+	processes map[uint32]*actor
+	instances map[uint64]*actor
+	sessions  map[uint64]*actor // remote ones only: all the work at a console shares its session
+	logons    map[string]*deed  // the latest, by account name
+	commands  map[string]*actor // by the shape of the arguments
+}
+
+func (d *directory) replay(h *host) {
+	if len(h.deeds) == 0 {
+		return
+	}
+	s := &scene{host: h, directory: d, writers: map[string]*deed{}, lookups: map[string]string{}, makers: map[account]*actor{}}
 	s.boot()
-	// A start or a logon is often logged a moment after the first thing that it does.
 	order := slices.Clone(h.deeds)
 	slices.SortStableFunc(order, func(a, b *deed) int { return a.replayTime().Compare(b.replayTime()) })
 	for _, d := range order {
-		s.play(d)
-		if d.actor != nil && !d.echo {
+		if s.play(d); d.actor != nil && !d.echo {
 			d.actor.deeds = append(d.actor.deeds, d)
 		}
 	}
+	// Logs can make a process its own ancestor, so only a parent that started earlier counts.
+	earlier := map[*actor]bool{}
+	for _, start := range s.starts {
+		if earlier[start.actor.parent] {
+			unwrap(start)
+		}
+		earlier[start.actor] = true
+	}
 	h.deeds = slices.DeleteFunc(h.deeds, func(d *deed) bool { return d.echo })
+	for _, d := range h.deeds {
+		d.excuse()
+	}
 }
 
+// replayTime allows for a logon's being logged a moment after the first thing done in it.
 func (d *deed) replayTime() time.Time {
 	if d.Verb == event.LoggedOn {
 		return d.Time.Add(-2 * time.Second)
@@ -53,7 +75,7 @@ func (d *deed) replayTime() time.Time {
 }
 
 func (s *scene) boot() {
-	s.processes, s.sessions, s.latest, s.commands = map[uint32]*actor{}, map[uint64]*actor{}, map[string]*deed{}, map[string]*actor{}
+	s.running = running{map[uint32]*actor{}, map[uint64]*actor{}, map[uint64]*actor{}, map[string]*deed{}, map[string]*actor{}}
 }
 
 func (s *scene) play(d *deed) {
@@ -62,147 +84,77 @@ func (s *scene) play(d *deed) {
 		s.boot()
 	case event.Started:
 		s.start(d)
+		if made := s.account(newAccount(d.Detail), s.host); made.known() && d.actor != nil {
+			s.makers[made] = d.actor
+		}
 	case event.LoggedOn:
 		s.logOn(d)
 	case event.Installed, event.Scheduled:
 		s.install(d)
+	case event.Scripted:
+		d.actor = s.interpreter(d)
 	default:
 		d.actor = s.doer(d)
+		s.note(d)
 	}
-	switch {
-	case d.Verb == event.Injected:
+}
+
+// note remembers what may explain a later deed.
+func (s *scene) note(d *deed) {
+	switch d.Verb {
+	case event.Injected:
 		s.inject(d)
-	case d.Verb == event.Wrote, d.Verb == event.Accessed && d.actor != nil:
-		s.writers[strings.ToLower(d.Target)] = d
-	case d.Verb == event.Accepted && adminService(d.Port) != "":
-		s.arrival = d
+	case event.Wrote, event.Accessed:
+		s.write(d)
+	case event.Resolved:
+		for address := range strings.SplitSeq(d.Detail, ";") {
+			s.lookups[strings.TrimPrefix(address, "::ffff:")] = d.Target
+		}
+	case event.Connected:
+		if d.Peer != "" {
+			d.peerDomain = s.lookups[d.Peer]
+		}
+	case event.Accepted:
+		if adminService(d.Port) != "" {
+			s.arrival = d
+		}
+	case event.CreatedAccount:
+		if made := s.account(s.spell(d.Target), s.host); made.known() && d.actor != nil {
+			s.makers[made] = d.actor
+		}
 	}
 }
 
-// find returns the running process that p means, which it adds if its start was not logged.
-func (s *scene) find(p event.Process, t time.Time) *actor {
-	if p.PID == 0 {
-		return nil
-	}
-	a := s.processes[p.PID]
-	if a == nil || !a.is(p) {
-		a = s.add(p, t)
-	}
-	if a.name == "" && p.Image != "" {
-		a.name, a.isHub = p.Image, hub(p.Image)
-	}
-	return a
-}
-
-func (s *scene) add(p event.Process, t time.Time) *actor {
-	const kernel = 4
-	a := &actor{kind: process, name: p.Image, host: s.host, since: t, instance: p.Instance, isHub: hub(p.Image) || p.PID == kernel}
-	s.processes[p.PID] = a
-	return a
-}
-
-// is reports whether nothing tells p from a, which has the same PID.
-func (a *actor) is(p event.Process) bool {
-	if a.instance != 0 && p.Instance != 0 {
-		return a.instance == p.Instance
-	}
-	return a.name == "" || p.Image == "" || strings.EqualFold(event.BaseName(a.name), event.BaseName(p.Image))
-}
-
-func (s *scene) start(d *deed) {
-	a := s.processes[d.Process.PID]
+// write keeps the first of the records of one file's being written, unless a hub made it.
+func (s *scene) write(d *deed) {
+	path := strings.ToLower(d.Target)
+	earlier := s.writers[path]
 	switch {
-	case a == nil || !a.is(d.Process) || d.Time.Sub(a.since) > echoSpan || a.birth != nil && a.birth.Code == d.Code:
-		a = s.add(d.Process, d.Time)
-	case a.birth != nil:
-		if len(d.Detail)+len(d.Identity) > len(a.birth.Detail)+len(a.birth.Identity) {
-			a.birth.Activity = d.Activity // the fuller record
-		}
-		a.instance = max(a.instance, d.Process.Instance)
-		a.birth.absorb(d)
-		return
-	}
-	a.name, a.isHub, a.birth, d.actor = d.Process.Image, hub(d.Process.Image), d, a
-	a.parent = s.find(d.Other, d.Time)
-	// A hub's name on the child of an ordinary program is a disguise.
-	if a.isHub && a.parent != nil && !a.parent.isHub && a.parent.instrument() && launcher(a.name) {
-		a.isHub = false
-	}
-	a.causedBy(a.parent, started)
-	if len(a.causes) == 0 {
-		s.explain(d)
-	}
-	if writer := s.writers[strings.ToLower(a.name)]; writer != nil && writer.actor != nil && writer.actor.instrument() {
-		a.causedBy(writer.actor, wrote)
-	}
-	if arguments := arguments(d.Detail); arguments != "" {
-		s.commands[arguments] = a
-	}
-	s.starts = append(s.starts, d)
-}
-
-// explain finds the cause of a process that a hub started.
-func (s *scene) explain(d *deed) {
-	if launcher(d.Other.Image) {
-		for _, install := range recent(s.installs) {
-			if launches(install, d) {
-				d.actor.causedBy(install.actor, started)
-				return
-			}
-		}
-	}
-	if remote := s.sessions[d.Session]; remote != nil {
-		d.actor.causedBy(remote, started)
-	} else if remoteShell(d.Process.Image) && s.arrival != nil && d.Time.Sub(s.arrival.Time) < linkSpan {
-		s.arrive(s.arrival, d)
+	case path == "":
+	case earlier == nil || d.Time.Sub(earlier.Time) > linkSpan:
+		s.writers[path] = d
+	case earlier.thread() == nil && d.thread() != nil:
+		d.absorb(earlier)
+		s.writers[path] = d
+	case earlier.actor == d.actor || d.thread() == nil:
+		earlier.absorb(d)
+	default:
+		s.writers[path] = d
 	}
 }
 
-func launches(install, start *deed) bool {
-	if arguments := arguments(start.Detail); arguments != "" {
-		return strings.Contains(shape(install.Detail), arguments[:min(len(arguments), 48)])
-	}
-	return strings.Contains(strings.ToLower(install.Detail), program(start.Process.Image)) && !shell(start.Process.Image)
-}
-
-// arguments returns the shape of a command line without its program.
-func arguments(command string) string {
-	separator := " "
-	if rest, quoted := strings.CutPrefix(command, `"`); quoted {
-		command, separator = rest, `"`
-	}
-	_, rest, _ := strings.Cut(command, separator)
-	return shape(rest)
-}
-
-func recent(deeds []*deed) func(func(int, *deed) bool) {
-	return slices.Backward(deeds[max(0, len(deeds)-maxRecent):])
-}
-
-// inject makes a new actor of the victim from now on, so that even a hub passes suspicion.
-func (s *scene) inject(d *deed) {
-	if d.actor == nil || d.actor.isHub || d.Other.PID == 0 || d.weight < lowWeight && !d.actor.instrument() {
-		return
-	}
-	victim := s.find(d.Other, d.Time)
-	if program(victim.name) == "lsass.exe" || len(victim.causes) > 0 && victim.thread() == d.actor.thread() {
-		return // lsass is entered for its secrets, and goes on serving everyone
-	}
-	taken := s.add(d.Other, d.Time)
-	taken.isHub, taken.birth = false, d
-	taken.causedBy(d.actor, injected)
-}
+func latest(deeds []*deed) []*deed { return deeds[max(0, len(deeds)-maxRecent):] }
 
 func (s *scene) install(d *deed) {
-	for _, earlier := range recent(s.installs) {
-		if earlier.Verb == d.Verb && earlier.Code != d.Code && d.Time.Sub(earlier.Time) < echoSpan && sameName(earlier.Target, d.Target) {
-			if earlier.Detail == "" {
-				earlier.Activity = d.Activity
+	for _, first := range latest(s.installs) {
+		if first.Verb == d.Verb && first.Code != d.Code && d.Time.Sub(first.Time) < echoSpan && sameName(first.Target, d.Target) {
+			if len(first.actor.causes) == 0 {
+				first.actor.causedBy(s.doer(d), installed)
 			}
-			if len(earlier.actor.causes) == 0 {
-				earlier.actor.causedBy(s.doer(d), installed)
+			if d.Detail != "" && (first.Detail == "" || !first.account.known()) {
+				first.adopt(d)
 			}
-			earlier.absorb(d)
+			first.absorb(d)
 			return
 		}
 	}
@@ -212,6 +164,12 @@ func (s *scene) install(d *deed) {
 	}
 	d.actor.causedBy(s.doer(d), installed)
 	s.installs = append(s.installs, d)
+	// The program may have started before the installation was logged.
+	for _, start := range latest(s.starts) {
+		if d.Time.Sub(start.Time) < echoSpan/4 && len(start.actor.causes) == 0 && launches(d, start) {
+			start.actor.causedBy(d.actor, started)
+		}
+	}
 }
 
 func sameName(a, b string) bool {
@@ -219,46 +177,70 @@ func sameName(a, b string) bool {
 	return strings.Contains(a, b) || strings.Contains(b, a)
 }
 
+// interpreter finds the process that ran some code. One of PowerShell's logs knows it only by its command line.
+func (s *scene) interpreter(d *deed) *actor {
+	a, command := s.doer(d), arguments(d.Target)
+	if command == "" {
+		return a
+	}
+	known := s.commands[command]
+	switch {
+	case a != nil && a.kind == process:
+		if known != nil && known.birth == nil && len(known.causes) == 0 && a.birth == nil {
+			known.causedBy(a, started)
+		}
+	case known != nil:
+		return known
+	default:
+		remote := a
+		a = s.newProcess(d.Time)
+		a.causedBy(remote, started)
+	}
+	s.commands[command] = a
+	return a
+}
+
 // doer finds who did a deed: by its process, by a command that names its target, or by its session.
 func (s *scene) doer(d *deed) *actor {
 	a := s.find(d.Process, d.Time)
-	if a != nil && !a.isHub && (a.name != "" || len(a.causes) > 0) {
+	if a != nil && !a.isHub {
 		if a.birth == nil && len(a.causes) == 0 {
-			a.causedBy(s.sessions[d.Session], started)
+			a.causedBy(s.sessionOf(d), started)
 		}
 		return a
-	}
-	if d.Verb == event.Scripted && a == nil {
-		return s.commands[arguments(d.Target)]
 	}
 	if commander := s.commander(d); commander != nil {
 		return commander
 	}
-	remote := s.sessionOf(d)
-	if a == nil || a.isHub && remote != nil && d.Session != 0 {
+	if remote := s.sessionOf(d); remote != nil {
 		return remote
-	}
-	if len(a.causes) == 0 {
-		a.causedBy(remote, started)
 	}
 	return a
 }
 
 // commander returns the process whose command line has just named what a service then did for it.
 func (s *scene) commander(d *deed) *actor {
-	switch d.Verb {
-	case event.Installed, event.Scheduled, event.CreatedAccount, event.ChangedAccount, event.Granted, event.Cleared:
-	default:
+	if !d.administers() {
 		return nil
 	}
 	name := program(strings.Trim(d.Target, `"`))
 	if d.Verb == event.Granted {
 		name = strings.ToLower(d.Detail)
 	}
-	for _, start := range recent(s.starts) {
-		if d.Time.Sub(start.Time) < echoSpan && len(name) > 2 && !start.actor.isHub && strings.Contains(strings.ToLower(start.Detail), name) {
+	for _, start := range slices.Backward(latest(s.starts)) {
+		asked := len(name) > 2 && !launcher(start.Other.Image) && strings.Contains(strings.ToLower(start.Detail), name)
+		if asked && d.Time.Sub(start.Time) < echoSpan && !start.actor.isHub {
 			return start.actor
 		}
 	}
 	return nil
+}
+
+// administers reports whether a deed changes a host's services, tasks, accounts or logs.
+func (d *deed) administers() bool {
+	switch d.Verb {
+	case event.Installed, event.Scheduled, event.CreatedAccount, event.ChangedAccount, event.Granted, event.Cleared:
+		return true
+	}
+	return false
 }

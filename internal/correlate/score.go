@@ -17,7 +17,7 @@ const (
 	// looseDecay is the same for each further piece of evidence that no cause ties to the rest.
 	looseDecay = 0.8
 	// stagePoints are added for each stage by which one chain of causes advances.
-	stagePoints = 2.5
+	stagePoints = 3.0
 )
 
 // A rating is the weight of some deeds taken together.
@@ -32,8 +32,9 @@ type rating struct {
 // rate counts each rule and each event once, and gives less and less for more of the same kind.
 func rate(deeds []*deed) rating {
 	var r rating
-	rules, kinds, pieces := map[*event.Rule]bool{}, map[string]float64{}, map[*actor]float64{}
-	threads, loose := map[*actor][]*deed{}, 1.0
+	rules, kinds := map[*event.Rule]bool{}, map[string]float64{}
+	pieces, threadPoints := map[*actor]float64{}, map[*actor]float64{}
+	loose := 1.0
 	for _, d := range slices.SortedFunc(slices.Values(deeds), byWeight) {
 		at := slices.IndexFunc(d.findings, func(f finding) bool { return !rules[f.Rule] })
 		if at < 0 || d.findings[at].weight < minWeight {
@@ -49,24 +50,37 @@ func rate(deeds []*deed) rating {
 		}
 		if thread != nil {
 			pieces[thread] = share
-			if f.weight >= 2*lowWeight {
-				threads[thread] = append(threads[thread], d)
-			}
 		}
 		technique := family(f.Rule)
-		r.points += f.weight * share * min(math.Pow(techniqueDecay, kinds[technique]), math.Pow(tacticDecay, kinds[d.tactic]))
+		points := f.weight * share * min(math.Pow(techniqueDecay, kinds[technique]), math.Pow(tacticDecay, kinds[d.tactic]))
+		r.points += points
+		threadPoints[thread] += points
 		kinds[technique]++
 		kinds[d.tactic]++
 		r.counted = append(r.counted, f)
 	}
-	for _, thread := range threads {
-		stages := progression(thread)
-		if len(stages) > len(r.stages) || len(stages) == len(r.stages) && slices.Compare(stages, r.stages) < 0 {
-			r.stages = stages
+	r.addProgression(deeds, threadPoints)
+	return r
+}
+
+// addProgression rewards the thread that advances furthest, by no more than its
+// alerts are worth: a plausible order strengthens evidence, and is none by itself.
+func (r *rating) addProgression(deeds []*deed, threadPoints map[*actor]float64) {
+	threads := map[*actor][]*deed{}
+	for _, d := range deeds {
+		if thread := d.thread(); thread != nil && (d.weight >= lowWeight || d.arrives()) {
+			threads[thread] = append(threads[thread], d)
 		}
 	}
-	r.points += stagePoints * float64(max(len(r.stages)-1, 0))
-	return r
+	best := 0.0
+	for thread, deeds := range threads {
+		stages := progression(deeds)
+		bonus := min(stagePoints*float64(len(stages)-1), threadPoints[thread])
+		if bonus > best || bonus == best && best > 0 && slices.Compare(stages, r.stages) < 0 {
+			best, r.stages = bonus, stages
+		}
+	}
+	r.points += best
 }
 
 // family returns a rule's first technique without its sub-technique, or else its id.

@@ -18,9 +18,16 @@ const (
 	longText  = 400
 )
 
+const timeLayout = "2 January 2006 at 15:04 UTC"
+
 // show masks a piece of log text, puts it on one line and then shortens it.
 func (n *narrator) show(text string, limit int) string {
 	words := strings.FieldsFunc(n.mask(text), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+	for i, word := range words {
+		if len(word) > nameText && !strings.ContainsFunc(word, func(r rune) bool { return r > 'z' || strings.ContainsRune(`\.:(_-`, r) }) {
+			words[i] = word[:12] + "…" // encoded text, which nobody can read
+		}
+	}
 	runes := []rune(strings.Join(words, " "))
 	if len(runes) > limit {
 		return string(runes[:limit-1]) + "…"
@@ -32,12 +39,15 @@ func (n *narrator) name(text string) string { return n.show(text, nameText) }
 
 // command shows a command line without the path of a program that is in its usual place.
 func (n *narrator) command(d *deed, limit int) string {
-	command, name := n.mask(d.Detail), event.BaseName(d.Process.Image)
+	command, image := n.mask(d.Detail), d.Process.Image
 	if command == "" {
-		return n.show(d.Process.Image, limit)
+		return n.show(image, limit)
 	}
-	if rest, ok := cutPrefixFold(strings.TrimPrefix(command, `"`), d.Process.Image); ok && !stray(d.Process.Image) {
-		command = name + strings.TrimPrefix(rest, `"`)
+	if rest, ok := cutPrefixFold(strings.TrimPrefix(command, `"`), image); ok {
+		if !stray(image) && d.actor.source == nil {
+			image = event.BaseName(image)
+		}
+		command = image + strings.TrimPrefix(rest, `"`)
 	}
 	return "“" + n.show(command, limit) + "”"
 }
@@ -58,47 +68,66 @@ func (n *narrator) sentence(e *episode) string {
 			others++
 		}
 	}
-	if others > 0 && detect.Question(d.Activity) != "" && d.tactic == discovery {
-		text, others = n.questions(e), 0
-	}
-	if others > 0 {
+	switch last := e.deeds[len(e.deeds)-1]; {
+	case others == 0:
+	case detect.Question(d.Activity) != "":
+		text = n.questions(e)
+	case d.Verb != event.Connected:
 		text += fmt.Sprintf(", with %d more like it", others)
+	case last.Time.Sub(d.Time) > burstGap: // repeated connections were thinned out, so their number means nothing
+		text += ", and again as late as " + last.Time.UTC().Format(timeLayout)
 	}
 	text = fmt.Sprintf("On %s, %s.", n.name(d.host.label()), text)
-	if f := e.headline(); f != nil && f.Details.Get(detect.Summary) == "" {
-		text += fmt.Sprintf(" Flagged as: %s.", strings.TrimSuffix(f.Rule.Title, "."))
+	if f := e.headline(); f != nil && (f.summary() == "" || d.Verb == event.LoggedOn) {
+		text += fmt.Sprintf(" Flagged as: %s%s.", strings.TrimSuffix(f.Rule.Title, "."), optional(" (%s)", n.show(f.summary(), longText)))
 	}
 	return text
+}
+
+// summary returns what a detector says that it saw, or "".
+func (f *finding) summary() string {
+	if f.Rule.Detector == "sigma" {
+		return ""
+	}
+	return f.Details.Get(detect.Summary)
 }
 
 // headline returns the finding that best names an episode, if any is weighty enough.
 func (e *episode) headline() *finding {
 	var best *finding
+	fit := func(f *finding) float64 {
+		if slices.Contains(f.Rule.Tactics, e.lead.tactic) {
+			return 3 * f.weight
+		}
+		return f.weight
+	}
 	for _, d := range slices.Concat([]*deed{e.lead}, e.extra) {
-		own := d == e.lead || d.actor != nil && d.actor == e.lead.actor && d.tactic == e.lead.tactic
-		if own && d.weight >= lowWeight && (best == nil || d.weight > best.weight) {
-			best = &d.findings[0]
+		if d != e.lead && (d.actor == nil || d.actor != e.lead.actor || d.tactic != e.lead.tactic) {
+			continue
+		}
+		for i := range d.findings {
+			if f := &d.findings[i]; f.weight >= lowWeight && (best == nil || fit(f) > fit(best)) {
+				best = f
+			}
 		}
 	}
 	return best
 }
 
 func (n *narrator) questions(e *episode) string {
-	var commands, users []string
+	var commands []string
 	for _, d := range e.deeds {
 		if !filler(d.Process.Image) {
-			commands, users = appendNew(commands, n.command(d, nameText)), appendNew(users, n.user(d))
+			commands = appendNew(commands, n.command(d, nameText))
 		}
 	}
-	return fmt.Sprintf("%s looked around with %s", list(users, 2), list(commands, 6))
+	return fmt.Sprintf("%s looked around with %s", n.user(e.lead), list(commands, 6))
 }
 
 // clause says what was done, with at most limit characters of any one piece of log text.
 func (n *narrator) clause(d *deed, limit int) string {
-	for _, f := range d.findings {
-		if summary := f.Details.Get(detect.Summary); summary != "" && f.Rule.Detector != "sigma" && f.weight == d.weight {
-			return n.show(summary, longText) + how(d)
-		}
+	if len(d.findings) > 0 && d.findings[0].summary() != "" && d.Verb != event.LoggedOn {
+		return n.show(d.findings[0].summary(), longText)
 	}
 	switch d.Verb.Layer() {
 	case event.IdentityLayer:
@@ -115,7 +144,7 @@ func (n *narrator) hostClause(d *deed, limit int) string {
 	case event.Started:
 		return n.startClause(d, limit)
 	case event.Scripted:
-		return fmt.Sprintf("%s ran the PowerShell code “%s”", who, detail)
+		return fmt.Sprintf("%s ran the PowerShell code “%s”", n.user(d), detail)
 	case event.Loaded:
 		return fmt.Sprintf("%s loaded %s", who, target)
 	case event.Opened:
@@ -123,6 +152,9 @@ func (n *narrator) hostClause(d *deed, limit int) string {
 	case event.Injected:
 		return fmt.Sprintf("%s injected code into %s", who, n.program(d.Other.Image))
 	case event.Wrote:
+		if courier(d.Process.Image) {
+			return fmt.Sprintf("%s received %s through %s", n.user(d), target, n.program(d.Process.Image))
+		}
 		return fmt.Sprintf("%s wrote %s", who, target)
 	case event.Deleted:
 		return fmt.Sprintf("%s deleted %s", who, target)
@@ -135,27 +167,36 @@ func (n *narrator) hostClause(d *deed, limit int) string {
 	case event.Detected:
 		return fmt.Sprintf("antivirus found %s%s", cmp.Or(detail, "a threat"), optional(" in %s", target))
 	case event.Cleared:
-		return fmt.Sprintf("%s cleared the %s log", who, target)
+		return fmt.Sprintf("%s cleared %s log", who, cmp.Or(optional("the %s", target), "a"))
 	}
 	return fmt.Sprintf("%s caused event %d in the %s log%s", who, d.Code, n.name(strings.TrimPrefix(d.Channel, "Microsoft-Windows-")), optional(", about %s", cmp.Or(target, detail)))
 }
 
 func (n *narrator) startClause(d *deed, limit int) string {
-	text := fmt.Sprintf("%s ran %s", n.user(d), n.command(d, limit))
+	text := fmt.Sprintf("%s ran %s%s", n.user(d), n.command(d, limit), n.startedBy(d.outermost()))
+	if source := d.actor.source; source != nil && source.product == d.actor && source.Verb == event.Wrote && source.thread() != nil && source.actor != d.actor.parent {
+		text += fmt.Sprintf("; %s had written %s", n.who(source), n.program(source.Target))
+	}
+	return text
+}
+
+func (n *narrator) startedBy(d *deed) string {
+	if d.peer != nil {
+		return " remotely, from " + n.place(d)
+	}
 	for _, c := range d.actor.causes {
 		switch {
-		case c.how == wrote && c.kind == process:
-			return text + fmt.Sprintf(", which %s had written", n.program(c.name))
+		case c.how != started:
 		case c.kind == service, c.kind == task:
-			return text + fmt.Sprintf(" as the %s %s", c.kind, n.name(c.name))
+			return fmt.Sprintf(" as the %s %s", c.kind, n.name(c.name))
 		case c.kind == session:
-			return text + " remotely, from " + n.place(c.birth)
+			return " remotely, from " + n.place(c.birth)
 		}
 	}
 	if parent := d.actor.parent; parent != nil && parent.name != "" {
-		text += " from " + n.program(parent.name)
+		return " from " + n.program(parent.name)
 	}
-	return text
+	return ""
 }
 
 func (n *narrator) networkClause(d *deed, limit int) string {
@@ -169,14 +210,17 @@ func (n *narrator) networkClause(d *deed, limit int) string {
 	case d.Verb == event.Resolved:
 		return fmt.Sprintf("%s looked up %s", n.who(d), n.show(d.Target, limit))
 	}
-	from := ""
-	if d.actor != nil && d.actor.kind == session {
-		from = " from " + n.place(d.actor.birth)
-	}
 	if d.Detail == "" {
-		return fmt.Sprintf("%s made a request of the directory%s", n.user(d), from)
+		return fmt.Sprintf("%s read or changed an object in the directory%s", n.user(d), n.sessionPlace(d))
 	}
-	return fmt.Sprintf("%s reached %s through a share%s", n.user(d), n.show(d.Target, limit), from)
+	return fmt.Sprintf("%s reached %s through a share%s", n.user(d), n.show(d.Target, limit), n.sessionPlace(d))
+}
+
+func (n *narrator) sessionPlace(d *deed) string {
+	if d.actor == nil || d.actor.kind != session {
+		return ""
+	}
+	return ", from " + n.place(d.actor.birth)
 }
 
 func (n *narrator) identityClause(d *deed) string {
@@ -193,7 +237,9 @@ func (n *narrator) identityClause(d *deed) string {
 	case event.Refused:
 		return n.user(d) + " failed to log on" + from
 	case event.Authenticated:
-		return fmt.Sprintf("%s authenticated%s%s", n.user(d), from, optional(" for %s", target))
+		return fmt.Sprintf("%s asked for a ticket%s%s", n.user(d), optional(" to %s", target), from)
+	case event.Replicated:
+		return n.user(d) + " asked for a copy of the domain's password hashes" + n.sessionPlace(d)
 	case event.Assumed:
 		return fmt.Sprintf("%s used the credentials of %s towards %s", n.who(d), target, n.place(d))
 	case event.CreatedAccount:
@@ -225,10 +271,16 @@ func over(port uint16) string {
 
 func (n *narrator) user(d *deed) string {
 	user := d.user
-	if user == "" && d.actor != nil && d.actor.birth != nil {
-		user = d.actor.birth.user
+	if a := d.actor; user == "" && a != nil && a.birth != nil {
+		if user = a.birth.user; user == "" && len(a.causes) > 0 && a.causes[0].birth != nil {
+			user = a.causes[0].birth.user
+		}
 	}
-	return n.name(cmp.Or(strings.TrimPrefix(user, `NT AUTHORITY\`), "someone"))
+	// The sentence has named the host already.
+	if domain, name := event.SplitAccount(user); superuser(user) || strings.EqualFold(domain, d.host.short) {
+		user = name
+	}
+	return n.name(cmp.Or(user, "someone"))
 }
 
 // who names the program that did a deed, if it is known and no hub, and otherwise the account.
@@ -237,7 +289,8 @@ func (n *narrator) who(d *deed) string {
 	if d.actor != nil && d.actor.kind == process {
 		image = d.actor.name
 	}
-	if image == "" || hub(image) && d.account.known() && d.thread() == nil {
+	// A hub acts for others, unless it has been injected into.
+	if image == "" || hub(image) && (d.actor == nil || d.actor.kind != process || d.actor.isHub && d.Verb.Layer() == event.IdentityLayer) {
 		return n.user(d)
 	}
 	return n.program(image)
@@ -251,6 +304,9 @@ func (n *narrator) program(image string) string {
 func (n *narrator) place(d *deed) string {
 	if d.peer != nil {
 		return n.name(d.peer.label()) + optional(" (%s)", n.name(d.Peer))
+	}
+	if d.peerDomain != "" {
+		return fmt.Sprintf("%s (%s)", n.show(d.peerDomain, shortText), n.name(d.Peer))
 	}
 	if d.Peer != "" && d.PeerName != "" && !strings.EqualFold(d.PeerName, d.host.short) {
 		return fmt.Sprintf("%s (calling itself %s)", n.name(d.Peer), n.name(d.PeerName))

@@ -15,13 +15,13 @@ func (d *deed) remote() bool {
 }
 
 func (s *scene) logOn(d *deed) {
-	previous := s.latest[d.account.name]
+	previous := s.logons[d.account.name]
 	if d.Via == event.NewCredentials {
 		return // the process that is given these credentials has its own parent
 	}
 	if !d.remote() || !d.account.known() {
 		if d.Via == event.Console {
-			s.latest[d.account.name] = d
+			s.logons[d.account.name] = d
 		}
 		return
 	}
@@ -29,13 +29,14 @@ func (s *scene) logOn(d *deed) {
 	if previous != nil && previous.actor != nil && sameVisit(previous, d) {
 		d.actor = previous.actor
 		if d.Via == event.RemoteDesktop && previous.Via != event.RemoteDesktop || previous.Peer == "" {
-			previous.Activity, previous.peer = d.Activity, d.peer // the desktop's logon tells more than the check before it
+			previous.adopt(d) // the desktop's logon tells more than the check before it
 		}
 		previous.absorb(d)
 	} else {
 		d.actor = &actor{kind: session, host: s.host, since: d.Time, birth: d}
+		d.actor.causedBy(s.makers[d.account], madeAccount)
 		if previous == nil || previous.Via != event.RemoteDesktop || d.Via == event.RemoteDesktop || d.Time.Sub(previous.Time) > desktopSpan {
-			s.latest[d.account.name] = d
+			s.logons[d.account.name] = d
 		}
 	}
 	if d.Session != 0 {
@@ -54,7 +55,7 @@ func (s *scene) sessionOf(d *deed) *actor {
 	if d.Session != 0 || !d.account.known() {
 		return s.sessions[d.Session]
 	}
-	logon := s.latest[d.account.name]
+	logon := s.logons[d.account.name]
 	if logon == nil {
 		return nil
 	}
@@ -77,31 +78,8 @@ func (s *scene) arrive(connection, start *deed) {
 	start.actor.causedBy(connection.actor, started)
 }
 
-// bridge ties each remote session to the program on the other host that connected just then.
-func bridge(hosts []*host) {
-	type route struct{ from, to *host }
-	calls := map[route][]*deed{}
-	for _, h := range hosts {
-		for _, d := range h.deeds {
-			if (d.Verb == event.Connected || d.Verb == event.Assumed) && d.peer != nil && d.thread() != nil {
-				calls[route{h, d.peer}] = append(calls[route{h, d.peer}], d)
-			}
-		}
-	}
-	for _, h := range hosts {
-		for _, d := range h.deeds {
-			if !d.beginsSession() {
-				continue
-			}
-			for _, call := range around(calls[route{d.peer, h}], d.Time, linkSpan/2) {
-				if call.Verb == event.Assumed || adminService(call.Port) != "" {
-					d.actor.causedBy(call.actor, loggedOn)
-					break
-				}
-			}
-		}
-	}
-}
+// arrives reports whether a deed is the first sign on its host of someone who came from another.
+func (d *deed) arrives() bool { return d.beginsSession() || d.Verb == event.Started && d.peer != nil }
 
 func (d *deed) beginsSession() bool {
 	return d.actor != nil && d.actor.kind == session && d.actor.birth == d

@@ -12,9 +12,8 @@ import (
 
 const (
 	maxSteps = 40
-	// Past briefSteps, only what is important earns a step.
-	briefSteps = 20
-	important  = 6.0
+	// important earns a step for as long as there is room.
+	important = 6.0
 	// A step cites every severe alert, and up to maxCited others.
 	maxCited  = 25
 	maxQuotes = 8
@@ -43,37 +42,63 @@ type episode struct {
 func (n *narrator) importance(d *deed) float64 {
 	structural := 0.0
 	switch {
-	case d.beginsSession():
+	case d.arrives(), d.tactic == initialAccess:
 		structural = criticalWeight
 	case d.Verb == event.Started:
-		structural = n.startImportance(d)
+		structural = startImportance(d)
 	case d.Verb == event.Connected && n.controls(d):
 		structural = highWeight
-	case d.Verb == event.Connected && adminService(d.Port) != "", d.Verb == event.Assumed && d.remote():
+	case d.reachesOut() && d.deliberate() && (d.Verb != event.Assumed || !sameAccount(d.user, d.Target)):
 		structural = mediumWeight
-	case d.Verb == event.Injected, d.telling() && d.Verb != event.ChangedAccount:
+	case d.Verb == event.Injected, d.fetchesTool(), d.telling() && d.Verb != event.ChangedAccount:
 		structural = important
-	case d.Verb == event.Wrote && stray(d.Target), d.Verb == event.Accessed && d.Detail != "IPC$", d.Verb == event.ChangedAccount:
+	case d.Verb == event.Wrote && d.deliberate() && d.product == nil && stray(d.Target) && !library(d.Target),
+		d.Verb == event.Accessed && d.Detail != "IPC$", d.Verb == event.ChangedAccount:
 		structural = lowWeight
 	}
-	if d.weight < lowWeight && structural == 0 {
+	// In hostile hands even a low alert of Lymer's own names a real step, while
+	// others' medium ones on files and settings are mostly side effects.
+	switch own := slices.ContainsFunc(d.findings, func(f finding) bool { return f.Rule.Builtin && f.Rule.Level >= event.Low }); {
+	case own && d.tactic != impact && d.thread() != nil && d.actor.ordered() && !d.actor.onErrand():
+		structural = max(structural, notableWeight)
+	case !own && d.incidental() && d.weight <= mediumWeight:
+		return max(structural, d.weight/3)
+	case d.weight < lowWeight && structural == 0:
 		return 0
 	}
 	return d.weight + structural
 }
 
-func (n *narrator) startImportance(d *deed) float64 {
+func startImportance(d *deed) float64 {
 	switch a := d.actor; {
-	case filler(a.name):
+	case filler(a.name), d.passedTo != nil:
 		return 0
 	case detect.Question(d.Activity) != "":
 		return important
-	case a.owner != nil && len(a.effects)+len(a.deeds) > 1 && (stray(a.name) || a.origin()):
+	case a.owner != nil && len(a.effects)+len(a.deeds) > 1 && (stray(a.name) || a.source != nil || d.outermost().actor.origin()):
 		return highWeight
-	case shell(a.name):
-		return 0 // what it ran is told instead
+	case shell(a.name) || !a.ordered():
+		return 0
 	}
 	return lowWeight / 2
+}
+
+// outermost returns the start of the first shell that passed a command on.
+func (d *deed) outermost() *deed {
+	for d.actor.parent != nil && d.actor.parent.birth != nil && d.actor.parent.birth.passedTo == d {
+		d = d.actor.parent.birth
+	}
+	return d
+}
+
+// ordered reports whether the intruder started a process, and not some ordinary program for its own ends.
+func (a *actor) ordered() bool {
+	for depth := 0; depth < maxRecent && a.parent != nil && a.parent.owner != nil; depth++ {
+		if a = a.parent; !a.instrument() && !a.origin() {
+			return false
+		}
+	}
+	return true
 }
 
 // origin reports whether nothing hostile led to an actor.
@@ -94,11 +119,12 @@ func (d *deed) topic() topic {
 	switch {
 	case d.beginsSession():
 		t.about = fmt.Sprint(d.account.name, d.Via, d.Peer)
-	case d.tactic == discovery && detect.Question(d.Activity) != "":
+	case detect.Question(d.Activity) != "":
+		t.about = d.account.name
 	case d.Verb == event.Connected && d.weight < highWeight:
-		t.about = d.Peer + d.PeerName
-	case d.Verb == event.Started && d.weight >= notableWeight && shell(d.Process.Image):
-		t.about = program(d.Other.Image) + d.findings[0].Rule.ID
+		t.about = d.Peer + d.PeerName + program(d.Process.Image)
+	case d.Verb == event.Started && d.weight >= notableWeight:
+		t.about = program(d.outermost().Other.Image) + program(d.Process.Image) + d.findings[0].Rule.ID
 	case d.Verb == event.Started:
 		t.about = program(d.Process.Image)
 	case d.Verb == event.Installed, d.Verb == event.Scheduled:
@@ -126,7 +152,8 @@ func (n *narrator) group() []*episode {
 	byTopic, byRole := map[topic]*episode{}, map[role]*episode{}
 	for _, d := range n.intrusion.deeds {
 		importance := n.importance(d)
-		if importance == 0 && len(d.findings) == 0 {
+		// However quiet, the first deed is kept, so that no story is empty.
+		if importance == 0 && len(d.findings) == 0 && d != n.intrusion.deeds[0] {
 			continue
 		}
 		// What a program does in the same spirit as its start is part of that step.
@@ -136,7 +163,7 @@ func (n *narrator) group() []*episode {
 			continue
 		}
 		topic := d.topic()
-		if e = byTopic[topic]; e == nil {
+		if e = byTopic[topic]; e == nil || topic.tactic == discovery && d.Time.Sub(e.lead.Time) > 3*maxBurst {
 			e = &episode{lead: d}
 			byTopic[topic], episodes = e, append(episodes, e)
 		}
@@ -156,7 +183,7 @@ func (n *narrator) group() []*episode {
 func (n *narrator) choose(episodes []*episode) {
 	tactics, hosts := map[string]bool{}, map[*host]bool{}
 	episodes = slices.DeleteFunc(episodes, func(e *episode) bool {
-		first := !tactics[e.lead.tactic] && e.importance >= notableWeight || !hosts[e.lead.host] && len(hosts) < briefSteps
+		first := !tactics[e.lead.tactic] && e.importance >= notableWeight || !hosts[e.lead.host] && len(hosts) < maxSteps/2
 		if first {
 			tactics[e.lead.tactic], hosts[e.lead.host], n.episodes = true, true, append(n.episodes, e)
 		}
@@ -164,17 +191,53 @@ func (n *narrator) choose(episodes []*episode) {
 	})
 	for _, e := range episodes {
 		// A faint episode may add to a tactic of the story, but not bring in a new one.
-		brief := len(n.episodes) < briefSteps && e.importance > 0 && tactics[e.lead.tactic]
-		if brief || len(n.episodes) < maxSteps && e.importance >= important {
+		if len(n.episodes) < e.room() && tactics[e.lead.tactic] {
 			n.episodes = append(n.episodes, e)
 		} else {
 			nearest := n.nearest(e.lead)
 			nearest.extra = append(append(nearest.extra, e.deeds...), e.extra...)
 		}
 	}
+	for _, e := range slices.Backward(n.episodes) {
+		n.vary(e)
+	}
 	slices.SortStableFunc(n.episodes, func(a, b *episode) int {
 		return cmp.Or(a.lead.replayTime().Compare(b.lead.replayTime()), cmp.Compare(a.lead.Record, b.lead.Record))
 	})
+}
+
+// room is how long a story may be for the episode still to earn a step in it.
+func (e *episode) room() int {
+	switch {
+	case e.importance >= important:
+		return maxSteps
+	case e.importance >= notableWeight:
+		return maxSteps * 2 / 3
+	case e.importance > 0:
+		return maxSteps / 3
+	}
+	return 0
+}
+
+// vary gives a deed that served two ends the one that no other step shows.
+func (n *narrator) vary(e *episode) {
+	d := e.lead
+	shared := slices.ContainsFunc(n.episodes, func(other *episode) bool { return other != e && other.lead.tactic == d.tactic })
+	if !shared || d.evidentTactic() != "" {
+		return
+	}
+	var ends []string
+	for _, f := range d.findings {
+		if f.Rule.Builtin && f.Rule.Level >= event.Medium {
+			ends = append(ends, f.Rule.Tactics...)
+		}
+	}
+	if d.Verb == event.Started && d.actor.instrument() {
+		ends = append(ends, execution)
+	}
+	if at := slices.IndexFunc(ends, func(tactic string) bool { return onTheHost(tactic) && n.first(tactic) == nil }); at >= 0 {
+		d.tactic = ends[at]
+	}
 }
 
 // nearest returns the told episode that is most like a deed.

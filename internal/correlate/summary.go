@@ -75,11 +75,14 @@ func outcomes() [][2]string {
 }
 
 func (n *narrator) title(v verdict) string {
-	where := " on " + list(n.labels(v.lost), 2)
-	if len(v.lost) == 0 {
-		where = " against " + list(v.targets, 2)
+	where, hosts := " on ", n.labels(v.lost)
+	if len(hosts) == 0 {
+		where, hosts = " against ", v.targets
 	}
-	where += optional(", as %s", list(v.accounts, 2))
+	if len(hosts) > 2 {
+		hosts = []string{fmt.Sprint(len(hosts), " hosts")}
+	}
+	where += list(hosts, 2)
 	if len(n.counted) > 0 && (n.points < incidentPoints || len(n.episodes) == 1) {
 		return n.counted[0].Rule.Title + where
 	}
@@ -113,9 +116,8 @@ func (n *narrator) labels(hosts []*host) []string {
 }
 
 func (n *narrator) summary(v verdict, incident *event.Incident) string {
-	const layout = "2 January 2006 at 15:04 UTC"
 	first := n.episodes[0].lead
-	sentences := []string{fmt.Sprintf("The first sign is on %s, on %s: %s.", n.name(first.host.label()), first.Time.UTC().Format(layout), n.clause(first, nameText))}
+	sentences := []string{fmt.Sprintf("The first sign is on %s, on %s: %s.", n.name(first.host.label()), first.Time.UTC().Format(timeLayout), n.clause(first, nameText))}
 	var later []string
 	for _, e := range n.episodes[1:] {
 		for _, outcome := range outcomes() {
@@ -125,15 +127,38 @@ func (n *narrator) summary(v verdict, incident *event.Incident) string {
 		}
 	}
 	if len(later) > 0 {
-		sentences = append(sentences, fmt.Sprintf("Signs of %s follow, until %s.", list(later, len(later)), incident.End.UTC().Format(layout)))
+		sentences = append(sentences, fmt.Sprintf("Signs of %s follow, until %s.", list(later, len(later)), incident.End.UTC().Format(timeLayout)))
+	}
+	if n.points >= incidentPoints {
+		sentences = append(sentences, n.losses()...)
 	}
 	lost := list(slices.Concat(n.labels(v.lost), v.accounts), 8)
 	if n.points < incidentPoints {
 		return strings.Join(sentences, " ") + " This is too little to call an intrusion, and may be ordinary work." + optional(" If nobody can explain it, look into %s.", lost)
 	}
 	return strings.Join(sentences, " ") + optional(" Treat %s as compromised.", lost) +
-		optional(" The intruder also reached for %s, with no sign of success.", list(v.targets, 4)) +
+		optional(" The intruder also reached for %s; these logs do not show with what success.", list(v.targets, 4)) +
 		optional(" The intruder used %s.", list(v.addresses, 4))
+}
+
+// losses says what the intruder went after.
+func (n *narrator) losses() []string {
+	var secrets, sentences []string
+	for _, e := range n.episodes {
+		switch d := e.lead; {
+		case d.Verb == event.Replicated:
+			secrets = appendNew(secrets, "the password hashes of the whole domain")
+		case slices.ContainsFunc(e.techniques(), func(id string) bool { return strings.HasPrefix(id, "T1003") }):
+			secrets = appendNew(secrets, "the credentials held on "+n.name(d.host.label()))
+		}
+	}
+	if len(secrets) > 0 {
+		sentences = append(sentences, "The intruder went after "+list(secrets, 4)+".")
+	}
+	if e := n.first(exfiltration); e != nil {
+		sentences = append(sentences, fmt.Sprintf("Data appears to have been sent out from %s on %s.", n.name(e.lead.host.label()), e.lead.Time.UTC().Format(timeLayout)))
+	}
+	return sentences
 }
 
 func (n *narrator) reasons() []string {
@@ -158,8 +183,8 @@ func (n *narrator) reasons() []string {
 		}
 		reasons = append(reasons, "One chain of causes advances from "+strings.Join(names, " to ")+".")
 	}
-	for _, tie := range n.ties {
-		reasons = append(reasons, "Separate bursts of evidence were joined because "+tie+".")
+	if len(n.ties) > 0 && len(n.episodes) > 1 {
+		reasons = append(reasons, "Its parts were joined because "+list(n.ties, len(n.ties))+".")
 	}
 	for _, f := range n.counted {
 		if f.doubt != "" && f.Rule.Level >= event.Medium && len(reasons) < 10 {
@@ -184,7 +209,7 @@ func (n *narrator) unknowns(v verdict) []string {
 		}
 	}
 	for _, d := range n.intrusion.deeds {
-		if d.reachesOut() && (d.peer == nil || !d.peer.logged) {
+		if d.reachesOut() && d.deliberate() && (d.peer == nil || !d.peer.logged) {
 			unseen = appendNew(unseen, n.place(d))
 		}
 	}

@@ -45,6 +45,12 @@ func stageOf(tactic string) (stage int, known bool) {
 	return 0, false
 }
 
+// onTheHost reports whether a tactic is one that a victim's logs can show.
+func onTheHost(tactic string) bool {
+	_, known := stageOf(tactic)
+	return known
+}
+
 // judgeTactic picks the tactic that a deed had: what its place among the causes
 // shows, else what its rules agree on, leaning to what such a deed is usually for.
 func (d *deed) judgeTactic() {
@@ -55,12 +61,21 @@ func (d *deed) judgeTactic() {
 	votes := map[string]float64{}
 	d.tactic = usual
 	for _, f := range d.findings {
+		// A rule with no technique reports a kind of event, and its tactic is a guess.
+		if len(f.Rule.Techniques) == 0 && d.Verb == event.Wrote {
+			continue
+		}
 		for _, tactic := range f.Rule.Tactics {
-			if _, onTheHost := stageOf(tactic); !onTheHost {
+			if !onTheHost(tactic) {
 				continue
 			}
 			vote := (f.weight + 0.1) / float64(len(f.Rule.Tactics))
-			if tactic == usual {
+			if f.Rule.Builtin {
+				vote *= 2 // these are tagged only with what they show
+			}
+			if tactic == execution {
+				vote /= 2 // true of every command, and so says least
+			} else if tactic == usual {
 				vote *= 1.5
 			}
 			if votes[tactic] += vote; votes[tactic] > votes[d.tactic] {
@@ -78,33 +93,30 @@ func (d *deed) evidentTactic() string {
 		return impairment
 	case d.fromRemovableDrive():
 		return initialAccess
-	case d.beginsSession() && d.peer != nil:
-		return lateralMovement
-	case d.beginsSession() && !d.tagged(credentialAccess):
+	case d.Verb == event.Detected && !d.tagged(credentialAccess):
+		return execution // a signature's name tells what a file could do, not what it did
+	case d.arrives() && d.peer == nil && (public(d.Peer) || d.actor.firstVisit()):
 		return initialAccess
+	case d.arrives(), d.Verb == event.Accepted && d.peer != nil && adminService(d.Port) != "":
+		return lateralMovement
+	case d.fetchesTool():
+		return commandAndControl
 	case d.Verb == event.Installed && d.tagged(escalation) && !d.tagged(persistence):
 		return escalation
 	case d.Verb == event.Injected && program(d.Other.Image) == "lsass.exe":
 		return credentialAccess
-	case d.Verb == event.Injected && superuser(d.victimUser()) && !superuser(d.user):
+	case d.Verb == event.Injected && d.product != nil && launcher(d.product.name) && !superuser(d.user):
 		return escalation
-	case d.weight < highWeight && detect.Question(d.Activity) != "":
+	case detect.Question(d.Activity) != "":
 		return discovery
 	}
 	return ""
 }
 
-// victimUser returns the account of what an injected process went on to do.
-func (d *deed) victimUser() string {
-	if d.actor == nil {
-		return ""
-	}
-	for _, victim := range d.actor.effects {
-		if victim.birth == d && len(victim.deeds) > 0 {
-			return victim.deeds[0].user
-		}
-	}
-	return ""
+// fetchesTool reports whether an instrument wrote a program that was then run,
+// too long after its own start to have been unpacking itself.
+func (d *deed) fetchesTool() bool {
+	return d.Verb == event.Wrote && d.product != nil && d.thread() != nil && stray(d.actor.name) && d.Time.Sub(d.actor.since) > linkSpan
 }
 
 func (d *deed) usualTactic() string {
@@ -115,7 +127,7 @@ func (d *deed) usualTactic() string {
 		return escalation
 	case event.Injected, event.Deleted:
 		return stealth
-	case event.Opened:
+	case event.Opened, event.Replicated:
 		return credentialAccess
 	case event.Assumed, event.Accessed, event.Accepted, event.LoggedOn:
 		return lateralMovement

@@ -39,7 +39,11 @@ func (d *deed) evidentTechnique() string {
 		return "T1021.001"
 	case d.Via == event.RemoteDesktop && public(d.Peer):
 		return "T1133"
-	case d.beginsSession() && d.tactic == lateralMovement:
+	case d.fetchesTool():
+		return "T1105"
+	case d.Verb == event.Wrote && courier(d.Process.Image) && !browser(d.Process.Image):
+		return "T1566.001"
+	case d.arrives() && d.tactic == lateralMovement:
 		return "T1021"
 	case d.beginsSession():
 		return "T1078"

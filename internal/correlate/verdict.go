@@ -25,7 +25,7 @@ func (n *narrator) judge() verdict {
 		}
 	}
 	for _, d := range n.intrusion.deeds {
-		if d.beginsSession() {
+		if d.arrives() {
 			lose(d.peer) // whoever logs on from a host holds it
 		}
 		if d.breaches() {
@@ -37,6 +37,7 @@ func (n *narrator) judge() verdict {
 			v.targets = appendNew(v.targets, d.host.name)
 		}
 		switch {
+		case d.reachesOut() && !d.deliberate():
 		case d.reachesOut() && d.peer != nil && !slices.Contains(v.lost, d.peer):
 			v.targets = appendNew(v.targets, d.peer.name)
 		case d.reachesOut() && d.peer == nil:
@@ -66,14 +67,28 @@ func (d *deed) reachesOut() bool {
 	return d.remote() && !public(d.Peer) && (d.Verb == event.Assumed || d.Verb == event.Connected && adminService(d.Port) != "")
 }
 
+// deliberate reports whether a deed is likely to be the intruder's will, and not an ordinary program's habit.
+func (d *deed) deliberate() bool {
+	if d.actor == nil || d.actor.instrument() || d.weight >= notableWeight || d.Via == event.RemoteDesktop {
+		return true
+	}
+	told := func(place string) bool {
+		return place != "" && strings.Contains(strings.ToLower(d.actor.birth.Detail), strings.ToLower(place))
+	}
+	return d.actor.birth != nil && (told(d.Peer) || told(d.peerDomain) || told(d.Target) || d.peer != nil && told(d.peer.short))
+}
+
 // controls reports whether a connection or a lookup leads to something of the
 // intruder's: a place outside the organisation that other programs do not visit.
 func (n *narrator) controls(d *deed) bool {
+	if !d.deliberate() || housekeeping(d.peerDomain) {
+		return false
+	}
 	if d.Verb == event.Resolved {
 		name := strings.ToLower(strings.TrimSuffix(d.Target, "."))
 		internal := !strings.Contains(name, ".") || d.host.domain != "" && strings.HasSuffix(name, d.host.domain) ||
 			strings.HasSuffix(name, ".local") || strings.HasSuffix(name, ".arpa") || event.IsAddress(name)
-		return !internal && n.everyday[d.Target] == 0
+		return !internal && !housekeeping(name) && n.everyday[d.Target] == 0
 	}
 	return d.Peer != "" && d.peer == nil && d.usualTactic() == commandAndControl && n.everyday[d.Peer] < 2
 }
@@ -111,12 +126,22 @@ func (n *narrator) lostAccounts() []string {
 	}
 	for _, d := range n.intrusion.deeds {
 		acted := d.actor != nil && d.actor.owner != nil && (d.actor.birth == d || d.weight >= lowWeight)
-		if d.Verb != event.Refused && d.Verb != event.Detected && (acted || d.weight >= highWeight/2) {
+		// An account is not lost by being tried, by receiving a file, or by having a ticket asked for in its name.
+		passive := d.Verb == event.Refused || d.Verb == event.Authenticated || d.Verb == event.Detected || courier(d.Process.Image)
+		if !passive && (acted || d.weight >= highWeight/2) {
 			add(d.user)
 		}
-		if d.Verb == event.CreatedAccount || d.Verb == event.Assumed || d.Verb == event.LoggedOn && d.Via == event.NewCredentials {
-			add(n.spell(d.Target))
+		assumed := d.Verb == event.Assumed || d.Verb == event.LoggedOn && d.Via == event.NewCredentials
+		if other := n.spell(d.Target); d.Verb == event.CreatedAccount || assumed && n.plausible(other, d) {
+			add(other)
 		}
 	}
 	return accounts
+}
+
+// plausible reports whether an account's domain is one that exists. Windows logs any that a tool makes up.
+func (n *narrator) plausible(spelled string, d *deed) bool {
+	domain, _ := event.SplitAccount(strings.ToLower(spelled))
+	own, _ := event.SplitAccount(strings.ToLower(d.user))
+	return domain == own || strings.HasPrefix(d.host.domain, domain) || n.named(domain, d.host) != nil
 }

@@ -23,6 +23,7 @@ var levelWeights = [...]float64{0, lowWeight, mediumWeight, highWeight, critical
 
 const (
 	huntingShare = 0.25
+	errandShare  = 0.4
 	setUpShare   = 0.2
 	setUpSpan    = time.Hour
 )
@@ -51,7 +52,7 @@ type days struct {
 func weigh(deeds []*deed) {
 	spreads := map[pattern]*spread{}
 	patterns := make([][2]pattern, len(deeds))
-	company := company(deeds)
+	company, ordinary := company(deeds), ordinaryPrograms(deeds)
 	for i, d := range deeds {
 		loose := pattern{program: program(d.Process.Image), other: program(d.Other.Image)}
 		exact := loose
@@ -72,10 +73,42 @@ func weigh(deeds []*deed) {
 		for j := range d.findings {
 			f := &d.findings[j]
 			loose.rule, exact.rule = f.Rule, f.Rule
-			f.weigh(d, spreads[loose], spreads[exact])
+			f.weigh(d, spreads[loose], spreads[exact], len(ordinary[hostRule{d.host, f.Rule}]))
 		}
 		d.rank()
 	}
+}
+
+type hostRule struct {
+	host *host
+	rule *event.Rule
+}
+
+// ordinaryPrograms finds which installed programs raised each rule by touching
+// files and settings. A rule that many raise reports how the host is monitored.
+func ordinaryPrograms(deeds []*deed) map[hostRule]map[string]bool {
+	programs := map[hostRule]map[string]bool{}
+	for _, d := range deeds {
+		if image := d.Process.Image; d.incidental() && image != "" && !stray(image) && !shell(image) {
+			for _, f := range d.findings {
+				key := hostRule{d.host, f.Rule}
+				if programs[key] == nil {
+					programs[key] = map[string]bool{}
+				}
+				programs[key][program(image)] = true
+			}
+		}
+	}
+	return programs
+}
+
+// incidental reports whether a deed is of a kind that every program does all the time.
+func (d *deed) incidental() bool {
+	switch d.Verb {
+	case event.Observed, event.Loaded, event.Wrote, event.Deleted, event.Configured:
+		return true
+	}
+	return false
 }
 
 // company reports for each deed whether severe alerts of several rules fell in
@@ -119,30 +152,66 @@ func (s *spread) add(d *deed, inCompany bool) {
 	}
 }
 
-func (f *finding) weigh(d *deed, loose, exact *spread) {
+func (f *finding) weigh(d *deed, loose, exact *spread, programs int) {
 	f.weight = levelWeights[f.Rule.Level]
 	if f.Rule.Detector == "ioc" {
 		f.weight = max(f.weight, leadPoints) // the responder asked to be told, however often it is seen
 		return
 	}
-	least := 1.0
-	doubt := func(share float64, format string, args ...any) {
-		if f.weight *= share; share < least {
-			least, f.doubt = share, fmt.Sprintf(format, args...)
-		}
-	}
 	if f.Rule.Hunting {
-		doubt(huntingShare, "its rule is meant for hunting, and matches ordinary work too")
+		f.lower(huntingShare, "its rule is meant for hunting, and matches ordinary work too")
 	}
 	if exactly, roughly := exact.hosts[d.host].count, loose.hosts[d.host].count; roughly > 1 {
-		doubt(1/math.Sqrt(float64(exactly*roughly)), "the same was seen on this host on %d days", roughly)
+		f.lower(1/math.Sqrt(float64(exactly*roughly)), "the same was seen on this host on %d days", roughly)
 	}
 	if hosts := exact.routine; hosts > 2 {
-		doubt(2/float64(hosts), "the same was seen on %d hosts with little else amiss", hosts)
+		f.lower(2/float64(hosts), "the same was seen on %d hosts with little else amiss", hosts)
 	}
-	if d.host.beingSetUp(d.Time) && (f.Rule.Level < event.High || !d.account.known()) {
-		doubt(setUpShare, "the host was being installed")
+	if programs > 2 {
+		f.lower(2/float64(programs), "it was raised by %d of this host's ordinary programs", programs)
 	}
+	if d.host.beingSetUp(d.Time) && !d.account.known() {
+		f.lower(setUpShare, "the host was being installed")
+	} else if d.host.beingSetUp(d.Time) && f.Rule.Level < event.High {
+		f.lower(errandShare, "the host was being installed")
+	}
+}
+
+func (f *finding) lower(share float64, format string, args ...any) {
+	if f.weight *= share; f.doubt == "" || share < f.doubtShare {
+		f.doubt, f.doubtShare = fmt.Sprintf(format, args...), share
+	}
+}
+
+// excuse lowers what an ordinary program did on an errand for Windows' own scripts and installers.
+func (d *deed) excuse() {
+	if len(d.findings) == 0 || d.actor == nil || !d.actor.onErrand() {
+		return
+	}
+	for i := range d.findings {
+		if f := &d.findings[i]; f.Rule.Level < event.Critical && f.Rule.Detector != "ioc" {
+			f.lower(errandShare, "one of Windows' own scripts or installers did it")
+		}
+	}
+	d.rank()
+}
+
+func (a *actor) onErrand() bool {
+	if a.instrument() {
+		return false
+	}
+	for range 4 {
+		if a.stock() {
+			return true
+		}
+		if a = a.parent; a == nil || !shell(a.name) && !installer(a.name) {
+			return false
+		}
+		if installer(a.name) {
+			return a.birth == nil || !a.birth.account.known()
+		}
+	}
+	return false
 }
 
 func (h *host) beingSetUp(t time.Time) bool {

@@ -1,6 +1,7 @@
 package correlate
 
 import (
+	"slices"
 	"strings"
 
 	"lymer/internal/event"
@@ -18,10 +19,22 @@ func hub(image string) bool {
 		"services.exe", "svchost.exe", "explorer.exe", "sihost.exe", "runtimebroker.exe", "dllhost.exe", "dwm.exe",
 		"taskeng.exe", "taskhost.exe", "taskhostw.exe", "wmiprvse.exe", "searchindexer.exe", "msmpeng.exe":
 		return !stray(image)
+	}
+	return browser(image) && (!stray(image) || strings.Contains(strings.ToLower(image), `\application\`))
+}
+
+func browser(image string) bool {
+	switch program(image) {
 	case "chrome.exe", "msedge.exe", "firefox.exe", "iexplore.exe", "brave.exe", "opera.exe":
-		return !stray(image) || strings.Contains(strings.ToLower(image), `\application\`)
+		return true
 	}
 	return false
+}
+
+// courier reports whether a program brings in files from outside.
+func courier(image string) bool {
+	name := program(image)
+	return browser(image) || name == "outlook.exe" || name == "olk.exe" || name == "thunderbird.exe"
 }
 
 // shell reports whether a program does whatever it is told, so that its children's deeds are its own.
@@ -54,8 +67,31 @@ func stray(image string) bool {
 			return true
 		}
 	}
-	installed := strings.Contains(path, `\windows\`) || strings.Contains(path, `\program files`) || strings.HasPrefix(path, `\systemroot\`)
+	installed := strings.Contains(path, `\windows\`) || strings.Contains(path, `\windowsazure\`) || strings.Contains(path, `\program files`) || strings.HasPrefix(path, `\systemroot\`)
 	return strings.Contains(path, `\`) && !installed
+}
+
+// installer reports whether a program installs software or updates for Windows.
+func installer(image string) bool {
+	switch program(image) {
+	case "msiexec.exe", "tiworker.exe", "trustedinstaller.exe", "drvinst.exe", "compattelrunner.exe":
+		return !stray(image)
+	}
+	return false
+}
+
+// stockScript reports whether a command ends with a script in Windows' own folder. With arguments, some run anything.
+func stockScript(command string) bool {
+	command = strings.TrimSuffix(command, `"`)
+	folder := strings.TrimSuffix(command, event.BaseName(command))
+	const own = `\windows\system32\`
+	return strings.HasSuffix(command, ".vbs") && len(folder) > len(own) && strings.EqualFold(folder[len(folder)-len(own):], own)
+}
+
+// housekeeping reports whether a domain is one that Windows visits on behalf of any program, to check certificates.
+func housekeeping(domain string) bool {
+	return strings.HasSuffix(domain, ".windowsupdate.com") || strings.HasSuffix(domain, ".microsoft.com") ||
+		strings.HasSuffix(domain, ".digicert.com") || strings.HasSuffix(domain, ".lencr.org")
 }
 
 // launcher reports whether a program starts services and tasks.
@@ -115,5 +151,19 @@ func autostart(target string) bool {
 	}
 	return false
 }
+
+// newAccount returns the name in a command that adds an account with net.exe, or "".
+func newAccount(command string) string {
+	if !strings.Contains(command, " /add") && !strings.Contains(command, " /ADD") {
+		return ""
+	}
+	words := slices.DeleteFunc(strings.Fields(strings.ToLower(command)), func(word string) bool { return word[0] == '/' })
+	if len(words) < 3 || words[1] != "user" {
+		return ""
+	}
+	return strings.Trim(words[2], `"`)
+}
+
+func library(path string) bool { return strings.HasSuffix(program(path), ".dll") }
 
 func superuser(user string) bool { return strings.HasSuffix(user, `\SYSTEM`) }

@@ -13,8 +13,8 @@ var (
 		"One source logged on as several people within minutes, as someone does who tries stolen credentials.",
 		event.Medium, "initial-access", "T1078")
 	triedAccountsRule = newRule("accounts", "tried-accounts", "One source tried its way into several accounts",
-		"One source failed and then succeeded as several people, faster than they could take turns at it.",
-		event.High, "credential-access", "T1110")
+		"One source logged on as several people within an hour, and failed first as every one of them.",
+		event.High, "initial-access", "T1078")
 )
 
 const (
@@ -33,8 +33,8 @@ type accountUse struct {
 	Failed, Retried, Recent window
 	Used                    window // within a day
 	// Logons holds the latest logon of each of the first few accounts, so that all can be cited.
-	Logons   []event.Activity
-	Reported bool
+	Logons                      []event.Activity
+	ReportedMany, ReportedTried bool
 }
 
 func (u *accountUse) observe(a *event.Activity, emit func(*event.Alert)) {
@@ -42,24 +42,25 @@ func (u *accountUse) observe(a *event.Activity, emit func(*event.Alert)) {
 	if a.Verb == event.Refused {
 		u.Failed.add(name, a.Time, accountSpan)
 	}
-	if a.Verb != event.LoggedOn || u.Reported || len(u.Used) > maxAccounts {
+	if a.Verb != event.LoggedOn || len(u.Used) > maxAccounts {
 		return
 	}
 	u.Used.add(name, a.Time, 24*time.Hour)
 	u.Recent.add(name, a.Time, accountSpan)
-	if at := u.Failed.index(name); at >= 0 && a.Time.Sub(u.Failed[at].Time) <= accountSpan {
-		u.Retried.add(name, a.Time, accountSpan)
-	}
 	u.remember(a, name)
-	if len(u.Recent) < minAccounts {
+	if len(u.Recent) >= minAccounts && !u.ReportedMany {
+		u.ReportedMany = true
+		for i := range u.Logons {
+			raise(emit, manyAccountsRule, &u.Logons[i], "%s logged on as %s within minutes", source(a), u.Recent)
+		}
+	}
+	if at := u.Failed.index(name); at < 0 || a.Time.Sub(u.Failed[at].Time) > accountSpan {
 		return
 	}
-	u.Reported = true
-	for i := range u.Logons {
-		raise(emit, manyAccountsRule, &u.Logons[i], "%s logged on as %d accounts within minutes (%s)", source(a), len(u.Recent), u.Recent)
-	}
-	if len(u.Retried) >= minAccounts {
-		raise(emit, triedAccountsRule, a, "%s failed and then succeeded as each of %d accounts (%s)", source(a), len(u.Retried), u.Retried)
+	u.Retried.add(name, a.Time, time.Hour)
+	if len(u.Retried) >= minAccounts && len(u.Retried) == len(u.Used) && !u.ReportedTried {
+		u.ReportedTried = true
+		raise(emit, triedAccountsRule, a, "%s failed and then succeeded as each of %s", source(a), u.Retried)
 	}
 }
 

@@ -76,7 +76,7 @@ func scenarios() []scenario {
 		{"mistakes logged twice", script{}.repeat(16, time.Second, twoLogs).then(time.Second, success), ""},
 		{"a stale password", script{}.repeat(200, 5*time.Minute, wrong).then(time.Second, success), ""},
 		{"spraying that succeeds", script{}.repeat(20, time.Minute, each(event.Refused)).then(time.Second, success), "password-spraying password-sprayed"},
-		{"a gateway's users mistype", script{}.repeat(40, 4*time.Minute, retry), ""},
+		{"a gateway's users mistype", script{}.then(0, logon(event.LoggedOn, 99, there)).repeat(40, 4*time.Minute, retry), ""},
 		{"three accounts", script{}.repeat(3, time.Second, each(event.LoggedOn)), "many-accounts many-accounts many-accounts"},
 		{"three accounts by trial", script{}.repeat(6, time.Second, retry), "many-accounts many-accounts many-accounts tried-accounts"},
 		{"a shared desk", script{}.repeat(3, 20*time.Minute, each(event.LoggedOn)), ""},

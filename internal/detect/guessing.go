@@ -77,7 +77,7 @@ func (g *guesses) succeed(a *event.Activity, emit func(*event.Alert)) {
 		return
 	}
 	if g.Count >= sureGuesses || g.Count >= minGuesses && g.Last.Sub(g.First.Time) < time.Duration(g.Count)*2*time.Second {
-		raise(emit, guessedRule, a, "%s logged on from %s after %d wrong passwords", a.Account, source(a), g.Count)
+		raise(emit, guessedRule, a, "%d wrong passwords from %s came just before", g.Count, source(a))
 	}
 	g.close(emit)
 	*g = guesses{}

@@ -56,7 +56,7 @@ func (s *spray) observe(a *event.Activity, emit func(*event.Alert)) {
 		return
 	}
 	if s.Reported && s.Won.index(name) < 0 && len(s.Won) < maxSprayWins {
-		raise(emit, sprayedRule, a, "%s logged on from %s, which had failed as at least %d accounts", a.Account, source(a), len(s.Failed))
+		raise(emit, sprayedRule, a, "%s had just failed as at least %d accounts", source(a), len(s.Failed))
 	}
 	s.Won.add(name, a.Time, spraySpan)
 }

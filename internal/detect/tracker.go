@@ -149,8 +149,7 @@ func newRule(detector, id, title, description string, level event.Level, tactic,
 	}
 }
 
-// Summary is the name of the detail in which a detector says what it saw, as a
-// clause that can follow the time in a sentence.
+// Summary is the name of the detail in which a detector says what it saw, as a clause.
 const Summary = "Summary"
 
 func raise(emit func(*event.Alert), rule *event.Rule, a *event.Activity, format string, args ...any) {

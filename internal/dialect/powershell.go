@@ -54,12 +54,13 @@ func scriptBlock(e *event.Event, a *event.Activity) {
 func invocation(e *event.Event, a *event.Activity) {
 	context := e.Get(keyContextInfo)
 	a.Account = cmp.Or(between(context, " User = ", "\n"), a.Account)
-	a.Target, a.Detail = between(context, "Script Name =", "\n"), value(e, keyPayload)
+	a.Target, a.Detail = between(context, "Host Application =", "Engine Version ="), value(e, keyPayload)
 }
 
 // classicCommand puts the command line of the PowerShell process in Target, which is all that identifies it.
 func classicCommand(e *event.Event, a *event.Activity) {
 	a.Target = hostApplication(e)
+	a.Account = cmp.Or(between(e.Get(event.UnnamedData.Key), "UserId=", "\n"), a.Account)
 	a.Detail = cmp.Or(value(e, keyCommandLine), a.Target)
 }
 
@@ -73,5 +74,10 @@ func deriveHost(e *event.Event) { e.AddText(derivedCommand, hostApplication(e)) 
 
 func derivePipeline(e *event.Event) {
 	command, _, _ := strings.Cut(e.Get(event.UnnamedData.Key), "DetailSequence=")
+	// Some shippers keep only the rendered message.
+	if rendered, ok := strings.CutPrefix(command, "Pipeline execution details for command line:"); ok {
+		command, _, _ = strings.Cut(rendered, "Context Information:")
+		command = strings.TrimSuffix(strings.TrimSpace(command), ".")
+	}
 	e.AddText(derivedCommand, strings.TrimSpace(command))
 }

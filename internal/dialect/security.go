@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"cmp"
+	"html"
 	"strings"
 
 	"lymer/internal/event"
@@ -26,6 +27,7 @@ var (
 	keyShareRoot      = event.KeyOf("ShareLocalPath")
 	keyRelativeName   = event.KeyOf("RelativeTargetName")
 	keyObjectName     = event.KeyOf("ObjectName")
+	keyObjectType     = event.KeyOf("ObjectType")
 	keyObjectDN       = event.KeyOf("ObjectDN")
 	keyTaskContent    = event.KeyOf("TaskContent")
 	keyTaskContentNew = event.KeyOf("TaskContentNew")
@@ -34,6 +36,8 @@ var (
 	keySourceAddress  = event.KeyOf("SourceAddress")
 	keyDestAddress    = event.KeyOf("DestAddress")
 	keyDestPort       = event.KeyOf("DestPort")
+	keySourcePort     = event.KeyOf("SourcePort")
+	keyProperties     = event.KeyOf("Properties")
 	keyCallerID       = event.KeyOf("CallerProcessId")
 	keyCallerName     = event.KeyOf("CallerProcessName")
 
@@ -61,8 +65,10 @@ func security() log {
 			4624: {verb: event.LoggedOn, describe: logon, keep: notableLogon},
 			4625: {verb: event.Refused, describe: logon, keep: always},
 			4648: {verb: event.Assumed, describe: explicitCredentials, keep: personalSubject},
+			4656: {describe: objectAccess},
 			4657: {verb: event.Configured, describe: into("ObjectName", "NewValue")},
-			4662: {verb: event.Accessed},
+			4662: {verb: event.Accessed, describe: directoryAccess},
+			4663: {describe: objectAccess},
 			4688: {categories: []string{"process_creation", commandText}, derive: deriveProcess, verb: event.Started, describe: securityStart, keep: always},
 			4697: {verb: event.Installed, describe: into("ServiceName", "ServiceFileName"), keep: always},
 			4698: {verb: event.Scheduled, describe: securityTask, keep: always},
@@ -200,8 +206,26 @@ func enumeration(e *event.Event, a *event.Activity) {
 	a.Process = event.Process{PID: uint32(number(e, keyCallerID)), Image: value(e, keyCallerName)}
 }
 
+func objectAccess(e *event.Event, a *event.Activity) {
+	if e.Get(keyObjectType) == "Process" {
+		a.Verb, a.Other.Image, a.Target = event.Opened, a.Target, ""
+	}
+}
+
+func directoryAccess(e *event.Event, a *event.Activity) {
+	// The rights Replicating Directory Changes, and the same with All.
+	for _, right := range [...]string{"1131f6aa-", "1131f6ad-", "1131F6AA-", "1131F6AD-"} {
+		if strings.Contains(e.Get(keyProperties), right) {
+			a.Verb = event.Replicated
+		}
+	}
+}
+
 func securityTask(e *event.Event, a *event.Activity) {
 	content := first(e, keyTaskContent, keyTaskContentNew)
+	if strings.HasPrefix(content, "&lt;") {
+		content = html.UnescapeString(content) // NXLog leaves the XML escaped
+	}
 	a.Target = value(e, keyTaskName)
 	a.Detail = strings.TrimSpace(e.Join(between(content, "<Command>", "<"), " ", between(content, "<Arguments>", "<")))
 }
@@ -226,11 +250,17 @@ func outboundTCP(e *event.Event) bool {
 	return e.Get(keyProtocol) == "6" && e.Get(keyDirection) == outbound && address(e, keyDestAddress) != ""
 }
 
-// filteredConnection gives no address for an inbound connection, whose ends Windows versions name in either order.
 func filteredConnection(e *event.Event, a *event.Activity) {
-	a.Verb, a.Process.Image = event.Accepted, value(e, keyApplication)
+	a.Verb, a.Process.Image = event.Connected, value(e, keyApplication)
+	a.Address, a.Peer, a.Port = address(e, keySourceAddress), address(e, keyDestAddress), uint16(number(e, keyDestPort))
 	if e.Get(keyDirection) == outbound {
-		a.Verb, a.Port = event.Connected, uint16(number(e, keyDestPort))
-		a.Address, a.Peer = address(e, keySourceAddress), address(e, keyDestAddress)
+		return
+	}
+	// Versions of Windows name an inbound connection's ends in either order. The lower port is the one listened on.
+	a.Verb = event.Accepted
+	if port := uint16(number(e, keySourcePort)); port < a.Port {
+		a.Port = port
+	} else {
+		a.Address, a.Peer = a.Peer, a.Address
 	}
 }

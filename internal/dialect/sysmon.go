@@ -38,12 +38,12 @@ var (
 	keyDestinationIP   = event.KeyOf("DestinationIp")
 	keyDestinationPort = event.KeyOf("DestinationPort")
 	keyEventType       = event.KeyOf("EventType")
+	keyDetails         = event.KeyOf("Details")
 	keyTargetObject    = event.KeyOf("TargetObject")
 )
 
 func sysmon() log {
 	in := func(categories ...string) []string { return categories }
-	file := into("TargetFilename", "")
 	return log{
 		services:  []string{"sysmon"},
 		channels:  []string{"Microsoft-Windows-Sysmon/Operational"},
@@ -53,7 +53,7 @@ func sysmon() log {
 		},
 		events: map[uint32]meaning{
 			1:   {categories: in("process_creation", commandText), verb: event.Started, describe: sysmonStart, keep: always},
-			2:   {categories: in("file_change"), describe: file},
+			2:   {categories: in("file_change"), describe: sysmonFile},
 			3:   {categories: in("network_connection"), describe: sysmonConnection, keep: sysmonTCP},
 			4:   {categories: in("sysmon_status"), describe: into("", "State")},
 			5:   {categories: in("process_termination")},
@@ -62,11 +62,11 @@ func sysmon() log {
 			8:   {categories: in("create_remote_thread"), verb: event.Injected, describe: sysmonReach, keep: always},
 			9:   {categories: in("raw_access_thread"), describe: into("Device", "")},
 			10:  {categories: in("process_access"), verb: event.Opened, describe: sysmonReach},
-			11:  {categories: in("file_event"), verb: event.Wrote, describe: file, keep: sysmonNotableFile},
+			11:  {categories: in("file_event"), verb: event.Wrote, describe: sysmonFile, keep: sysmonNotableFile},
 			12:  {categories: in("registry_event", "registry_add", "registry_delete"), describe: sysmonKey},
-			13:  {categories: in("registry_event", "registry_set"), verb: event.Configured, describe: into("TargetObject", "Details")},
+			13:  {categories: in("registry_event", "registry_set"), describe: sysmonValue},
 			14:  {categories: in("registry_event", "registry_rename"), verb: event.Configured, describe: into("TargetObject", "NewName")},
-			15:  {categories: in("create_stream_hash"), verb: event.Wrote, describe: into("TargetFilename", "Contents")},
+			15:  {categories: in("create_stream_hash"), verb: event.Wrote, describe: sysmonFile, keep: sysmonNotableFile},
 			16:  {categories: in("sysmon_status"), describe: into("Configuration", "")},
 			17:  {categories: in("pipe_created"), describe: into("PipeName", "")},
 			18:  {categories: in("pipe_created"), describe: into("PipeName", "")},
@@ -74,13 +74,13 @@ func sysmon() log {
 			20:  {categories: in("wmi_event"), verb: event.Scheduled, describe: into("Name", "Destination"), keep: always},
 			21:  {categories: in("wmi_event"), verb: event.Scheduled, describe: into("Consumer", "")},
 			22:  {categories: in("dns_query"), verb: event.Resolved, describe: into("QueryName", "QueryResults"), keep: always},
-			23:  {categories: in("file_delete"), verb: event.Deleted, describe: file},
+			23:  {categories: in("file_delete"), verb: event.Deleted, describe: sysmonFile},
 			24:  {categories: in("clipboard_capture")},
 			25:  {categories: in("process_tampering"), describe: into("", "Type")},
-			26:  {categories: in("file_delete_detected"), verb: event.Deleted, describe: file},
-			27:  {categories: in("file_block_executable"), describe: file},
-			28:  {categories: in("file_block_shredding"), describe: file},
-			29:  {categories: in("file_executable_detected"), verb: event.Wrote, describe: file, keep: always},
+			26:  {categories: in("file_delete_detected"), verb: event.Deleted, describe: sysmonFile},
+			27:  {categories: in("file_block_executable"), describe: sysmonFile},
+			28:  {categories: in("file_block_shredding"), describe: sysmonFile},
+			29:  {categories: in("file_executable_detected"), verb: event.Wrote, describe: sysmonFile, keep: always},
 			255: {categories: in("sysmon_error"), describe: into("", "Description")},
 		},
 	}
@@ -103,6 +103,14 @@ func sysmonKey(e *event.Event, a *event.Activity) {
 	}
 }
 
+// sysmonValue knows that giving a service its program is how one is installed.
+func sysmonValue(e *event.Event, a *event.Activity) {
+	a.Verb, a.Target, a.Detail = event.Configured, value(e, keyTargetObject), value(e, keyDetails)
+	if key, ok := strings.CutSuffix(a.Target, `\ImagePath`); ok && strings.Contains(key, `\Services\`) {
+		a.Verb, a.Target = event.Installed, event.BaseName(key)
+	}
+}
+
 func sysmonConnection(e *event.Event, a *event.Activity) {
 	a.Verb, a.Port = event.Connected, uint16(number(e, keyDestinationPort))
 	a.Address, a.Peer = address(e, keySourceIP), address(e, keyDestinationIP)
@@ -115,4 +123,11 @@ func sysmonTCP(e *event.Event) bool {
 	return strings.EqualFold(e.Get(keyProtocol), "tcp") && address(e, keyDestinationIP) != ""
 }
 
-func sysmonNotableFile(e *event.Event) bool { return notableFile(e.Get(keyTargetFilename)) }
+func sysmonFile(e *event.Event, a *event.Activity) { a.Target = fileName(e) }
+
+func sysmonNotableFile(e *event.Event) bool { return notableFile(fileName(e)) }
+
+// fileName takes the mark of a download for the file itself, which browsers write under a temporary name.
+func fileName(e *event.Event) string {
+	return strings.TrimSuffix(e.Get(keyTargetFilename), ":Zone.Identifier")
+}

@@ -115,7 +115,7 @@ func notableFile(path string) bool {
 	case "ps1":
 		return !strings.Contains(path, "__PSScriptPolicyTest_") // PowerShell writes one at every start
 	case "exe", "dll", "sys", "scr", "com", "msi", "bat", "cmd", "vbs", "vbe", "js", "jse", "wsf", "hta",
-		"aspx", "jsp", "php", "iso", "zip", "7z", "rar", "dmp", "dit":
+		"aspx", "jsp", "php", "iso", "docm", "xlsm", "one", "zip", "7z", "rar", "dmp", "dit":
 		return true
 	}
 	return false

@@ -59,7 +59,7 @@ const (
 	Observed Verb = iota
 
 	Started    // Process was started by Other, with the command line in Detail
-	Scripted   // Process ran the code in Detail
+	Scripted   // Process, whose own command line or script is Target, ran the code in Detail
 	Loaded     // Process loaded the library or driver Target
 	Opened     // Process opened the process Other
 	Injected   // Process started a thread in Other
@@ -81,6 +81,7 @@ const (
 	LoggedOn       // Account began Session, from Peer
 	Refused        // Account failed to log on, from Peer
 	Authenticated  // Host vouched for Account, which asked from Peer for the service Target
+	Replicated     // Account asked Host for a copy of the directory's secrets
 	Assumed        // Account used the credentials of Target, towards PeerName
 	CreatedAccount // Account created the account Target
 	ChangedAccount // Account changed the account Target, in the way that Detail says
@@ -147,7 +148,7 @@ func Personal(account string) bool {
 	domain, name := SplitAccount(account)
 	// A real domain's name has no space. Windows' pseudo-domains have one in
 	// nearly every language: NT AUTHORITY, AUTORITE NT, Window Manager.
-	pseudo := strings.Contains(domain, " ") || strings.HasPrefix(domain, "NT-")
+	pseudo := strings.Contains(domain, " ") || strings.HasPrefix(domain, "NT-") || name == "SYSTEM"
 	wellKnown := strings.HasPrefix(name, "S-1-") && !strings.HasPrefix(name, "S-1-5-21-") && !strings.HasPrefix(name, "S-1-12-")
 	return name != "" && !pseudo && !wellKnown && !strings.HasSuffix(name, "$")
 }

@@ -1,0 +1,42 @@
+package correlate
+
+import (
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestParseClaim(t *testing.T) {
+	zone := time.FixedZone("east", 3600)
+	for text, want := range map[string]Claim{
+		"ws1":                             {Entity: "ws1"},
+		"ann@corp.example":                {Entity: "ann@corp.example"},
+		"ann@163.example":                 {Entity: "ann@163.example"},
+		"ann@1-2.example":                 {Entity: "ann@1-2.example"},
+		"a@b.c@2026-03-02T09:00:00Z":      {Entity: "a@b.c", From: monday},
+		"ws1@2026-03-02 10:00":            {Entity: "ws1", From: monday},
+		"ws1@..2026-03-02T10:00:00+01:00": {Entity: "ws1", To: monday},
+		"ws1@2026-03-02..2026-03-02":      {Entity: "ws1", From: monday.Add(-10 * time.Hour), To: monday.Add(14*time.Hour - 1)},
+	} {
+		if got, err := ParseClaim(text, zone); err != nil || got != want {
+			t.Errorf("ParseClaim(%q) = %v, %v; want %v", text, got, err, want)
+		}
+	}
+	for text, want := range map[string]string{
+		"": "incomplete", "ws1@": "incomplete", "@2026-03-02": "incomplete", "ws1@2026-13-01": "cannot read",
+		"ws1@09:00": "cannot read", "ws1@2026-03-02..2026-03-01": "ends before",
+	} {
+		if _, err := ParseClaim(text, zone); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("ParseClaim(%q) gave %v, want %q", text, err, want)
+		}
+	}
+}
+
+func FuzzParseClaim(f *testing.F) {
+	f.Add("a@b.c@2026-03-02..2026-03-03T09:00")
+	f.Fuzz(func(t *testing.T, text string) {
+		if claim, err := ParseClaim(text, time.UTC); err == nil && (claim.Entity == "" || !strings.HasPrefix(text, claim.Entity)) {
+			t.Errorf("ParseClaim(%q) = %v", text, claim)
+		}
+	})
+}
