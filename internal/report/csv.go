@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"lymer/internal/event"
 )
@@ -24,26 +25,24 @@ func appendCell(dst []byte, text string) []byte {
 	if startsFormula(text) {
 		dst = append(dst, '\'')
 	}
-	for {
-		// Where the list separator is a semicolon, a spreadsheet starts a cell after each one, quotes or not.
-		at := strings.IndexAny(text, `";`)
-		if at < 0 {
-			return append(appendPlain(dst, text), '"', ',')
+	done := 0
+	for at, c := range []byte(text) {
+		if c == '"' {
+			dst, done = append(appendPlain(dst, text[done:at]), `""`...), at+1
+		} else if c == ';' && startsFormula(strings.TrimLeft(text[at+1:], `"`)) {
+			// Where the list separator is a semicolon, a spreadsheet starts a cell after each one, quotes or not.
+			dst, done = append(appendPlain(dst, text[done:at]), `;'`...), at+1
 		}
-		dst = appendPlain(dst, text[:at+1])
-		if text[at] == '"' {
-			dst = append(dst, '"')
-		} else if startsFormula(strings.TrimLeft(text[at+1:], `"`)) {
-			dst = append(dst, '\'')
-		}
-		text = text[at+1:]
 	}
+	return append(appendPlain(dst, text[done:]), '"', ',')
 }
 
 func startsFormula(text string) bool {
-	text = strings.TrimSpace(text)
-	first := strings.IndexAny(text[:min(len(text), len("＝"))], "=+-@＝＋－＠")
-	return first == 0
+	switch first, _ := utf8.DecodeRuneInString(strings.TrimSpace(text)); first {
+	case '=', '+', '-', '@', '＝', '＋', '－', '＠':
+		return true
+	}
+	return false
 }
 
 func appendCells(dst []byte, texts ...string) []byte {

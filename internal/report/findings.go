@@ -15,7 +15,7 @@ type findings struct {
 	incidents, leads []event.Incident
 	byKey            map[string]*event.Alert
 	incidentOf       map[*event.Alert]string
-	secretsIn        map[*event.Alert][]secret.Finding
+	secretsIn        map[event.Details][]secret.Finding // several rules often cite one event
 	masker           *secret.Masker
 }
 
@@ -27,14 +27,15 @@ func (h *Hunt) findings() *findings {
 		hunt:       h,
 		byKey:      make(map[string]*event.Alert, len(h.Alerts)),
 		incidentOf: map[*event.Alert]string{},
-		secretsIn:  map[*event.Alert][]secret.Finding{},
+		secretsIn:  make(map[event.Details][]secret.Finding, len(h.Alerts)),
 	}
 	// Every secret has to be known before any text is masked: it may appear bare in an earlier event.
 	var known []secret.Finding
 	for _, a := range h.Alerts {
 		f.byKey[a.Key()] = a
-		if found := secret.FindInDetails(a.Details); len(found) > 0 {
-			f.secretsIn[a], known = found, append(known, found...)
+		if _, seen := f.secretsIn[a.Details]; !seen {
+			found := secret.FindInDetails(a.Details)
+			f.secretsIn[a.Details], known = found, append(known, found...)
 		}
 	}
 	for _, incident := range slices.Concat(h.Incidents, h.Leads) {
@@ -77,7 +78,7 @@ func (f *findings) mask(text string) string {
 
 // detailsOf returns an alert's fields as they may be shown.
 func (f *findings) detailsOf(a *event.Alert) event.Details {
-	if f.hunt.ShowSecrets || f.secretsIn[a] == nil && !f.masker.Mentions(a.Details) {
+	if f.hunt.ShowSecrets || f.secretsIn[a.Details] == nil && !f.masker.Mentions(a.Details) {
 		return a.Details
 	}
 	return f.masker.MaskDetails(a.Details)
@@ -95,7 +96,7 @@ func (f *findings) exposures(incident event.Incident) []event.Exposure {
 	}
 	for _, step := range incident.Steps {
 		for _, a := range f.alertsOf(step) {
-			note(f.secretsIn[a], event.Exposure{Host: step.Host, Time: writable(a.Time), File: a.File, Record: a.Record})
+			note(f.secretsIn[a.Details], event.Exposure{Host: step.Host, Time: writable(a.Time), File: a.File, Record: a.Record})
 		}
 		for _, q := range step.Quotes {
 			note(secret.Find(q.Text), event.Exposure{Host: step.Host, Time: writable(q.Time), File: q.File, Record: q.Record})

@@ -23,11 +23,11 @@ const hexDigits = "0123456789abcdef"
 // above that one mean nothing.
 func needsCare(word uint64) uint64 {
 	quote, backslash := word^(eachByte*'"'), word^(eachByte*'\\')
-	return (word | (word - eachByte*' ') | (quote - eachByte) | (backslash - eachByte)) & highBits
+	return (word | (word + eachByte) | (word - eachByte*' ') | (quote - eachByte) | (backslash - eachByte)) & highBits
 }
 
 func isOrdinary(c byte) bool {
-	return c >= ' ' && c < utf8.RuneSelf && c != '"' && c != '\\'
+	return c >= ' ' && c <= '~' && c != '"' && c != '\\'
 }
 
 func wordAt(text string) uint64 {

@@ -70,7 +70,7 @@ func TestEventFieldsGetUniqueNames(t *testing.T) {
 
 // FuzzLines checks that any bytes, in any encoding, come back from encoding/json as the same text.
 func FuzzLines(f *testing.F) {
-	for _, text := range []string{"", "a", `12345678\`, `C:\Users\Zoë\😀 "x"`, `\u00e9\q\ud83d`, "\x00\xd8a\x00", hostileText} {
+	for _, text := range []string{"", "a\x7f", "12345678\x7f", `12345678\`, `C:\Users\Zoë\😀 "x"`, `\u00e9\q\ud83d`, "\x00\xd8a\x00", hostileText} {
 		f.Add([]byte(text))
 		f.Add(wide(text))
 	}

@@ -36,6 +36,7 @@ func Print(w io.Writer, h *Hunt, dir string, style Style) {
 func summary(f *findings, style Style) *screen {
 	s, totals := newScreen(style), f.hunt.totals()
 	s.wrap(3, span{faint, whatWasRead(f.hunt, totals)})
+	s.wrap(2, span{faint, fmt.Sprintf("%s and the detectors raised %s.", count(f.hunt.Rules.Loaded, "rule"), count(len(f.hunt.Alerts), "alert"))})
 	s.heading(verdict(f.hunt, totals))
 	if len(f.incidents) > 0 {
 		s.newline()
@@ -53,9 +54,9 @@ func summary(f *findings, style Style) *screen {
 func whatWasRead(h *Hunt, t totals) string {
 	text := fmt.Sprintf("Read %s in %s", count(h.Events, "event"), count(t.Logs, "file"))
 	if !t.First.IsZero() {
-		text += ", " + period(t.First, t.Last)
+		text += ", logged " + period(t.First, t.Last)
 	}
-	return fmt.Sprintf("%s. %s raised %s.", text, count(h.Rules.Loaded, "rule"), count(len(h.Alerts), "alert"))
+	return text + "."
 }
 
 func verdict(h *Hunt, t totals) span {
@@ -94,7 +95,7 @@ func (s *screen) heading(title span) {
 
 func (s *screen) more(total, shown int) {
 	if total > shown {
-		s.wrap(1, span{faint, fmt.Sprintf("and %d more", total-shown)}, indent)
+		s.wrap(1, span{faint, fmt.Sprintf("and %d more in the report", total-shown)}, indent)
 	}
 }
 

@@ -77,7 +77,7 @@ func TestKeyStepsKeepTheOutline(t *testing.T) {
 }
 
 func TestAbridgeSparesTheLastSentence(t *testing.T) {
-	if got, want := abridge("Ann ran a very long command. Theft.", 20), "Ann ran a ve… Theft."; got != want {
+	if got, want := abridge("Ann ran “a very long command”. Theft.", 20), "Ann ran “a v…” Theft."; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

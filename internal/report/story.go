@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -64,17 +65,21 @@ func (s *screen) steps(f *findings, incident event.Incident) {
 
 // abridge spares a step's last sentence, which says what the rest amounts to.
 func abridge(text string, columns int) string {
-	at := strings.LastIndex(text, ". ") + 1
-	if last := text[at:]; at > 0 && columnsOf(last) < columns/2 {
-		return shorten(text[:at], columns-columnsOf(last)) + last
+	last := ""
+	if at := strings.LastIndex(text, ". ") + 1; at > 0 && columnsOf(text[at:]) < columns/2 {
+		text, last = text[:at], text[at:]
 	}
-	return shorten(text, columns)
+	text = shorten(text, columns-columnsOf(last))
+	if strings.Count(text, "“") > strings.Count(text, "”") {
+		text += "”"
+	}
+	return text + last
 }
 
 // keySteps keeps a story's outline: the first step on each host, and then the
 // gravest, with a preference for tactics that are not yet shown.
 func keySteps(steps []event.Step, limit int, gravity func(event.Step) int) []event.Step {
-	const newTactic, newHost = 2, 100
+	const repeatedTactic, newHost = 2, 100
 	weights, hosts := each(steps, gravity), map[string]bool{}
 	for i, step := range steps {
 		// Half of the room is enough for the hosts of a story that has many.
@@ -84,19 +89,17 @@ func keySteps(steps []event.Step, limit int, gravity func(event.Step) int) []eve
 		}
 	}
 	var chosen []int
-	tactics := map[string]bool{"": true}
+	shown := map[string]int{"": 1}
 	for range min(limit, len(steps)) {
-		best, bestWeight := 0, -1
+		best, bestWeight := 0, math.MinInt
 		for i, weight := range weights {
-			if !tactics[steps[i].Tactic] {
-				weight += newTactic
-			}
 			// Of two that weigh the same, the later is nearer to what the intruder came for.
-			if weight >= bestWeight && !slices.Contains(chosen, i) {
+			if weight -= repeatedTactic * shown[steps[i].Tactic]; weight >= bestWeight && !slices.Contains(chosen, i) {
 				best, bestWeight = i, weight
 			}
 		}
-		chosen, tactics[steps[best].Tactic] = append(chosen, best), true
+		chosen = append(chosen, best)
+		shown[steps[best].Tactic]++
 	}
 	slices.Sort(chosen)
 	return each(chosen, func(i int) event.Step { return steps[i] })

@@ -23,7 +23,7 @@ func findInField(details event.Details, name, value string) []Finding {
 	case "NewValue", "OldValue":
 		name = details.Get("ObjectValueName")
 	}
-	name = name[strings.LastIndexAny(name, `\.`)+1:]
+	name = name[max(strings.LastIndexByte(name, '\\'), strings.LastIndexByte(name, '.'))+1:]
 	var buffer [longestName]byte
 	folded := appendFolded(buffer[:0], name[max(0, len(name)-longestName):])
 	kind := kindNamed(folded)
@@ -31,7 +31,7 @@ func findInField(details event.Details, name, value string) []Finding {
 	if kind == 0 || isOneOf(name, "hash", "hashes", "pwd") || !fits(kind, value) {
 		return Find(value)
 	}
-	s := scanner{text: value}
+	s := scanner{text: value, credit: openingCredit}
 	s.add(kind, span{0, len(value)}, "")
 	return s.found
 }

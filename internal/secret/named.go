@@ -28,19 +28,17 @@ func kindNamed(name []byte) Kind {
 		return KerberosTicket
 	case "token", "sig":
 		return Token
-	case "":
-		return 0
 	}
-	switch name[len(name)-1] {
-	case 'd', 'e':
-		if endsIn("password", "passwd", "pwd", "passphrase") {
+	switch string(name[max(0, len(name)-2):]) {
+	case "rd", "wd", "se", "rt":
+		if endsIn("password", "passwd", "pwd", "passphrase", "passwort") {
 			return Password
 		}
-	case 't', 'y':
-		if endsIn("secret", "apikey", "secretkey", "secretaccesskey", "accountkey", "sharedaccesskey", "subscriptionkey", "authkey", "passwort") {
+	case "et", "ey":
+		if endsIn("secret", "apikey", "secretkey", "secretaccesskey", "accountkey", "sharedaccesskey", "subscriptionkey", "authkey") {
 			return APIKey
 		}
-	case 'n':
+	case "en":
 		// Not every "token": browsers give their child processes several.
 		if endsIn("accesstoken", "authtoken", "apitoken", "refreshtoken", "sessiontoken", "securitytoken", "bearertoken",
 			"sastoken", "privatetoken", "githubtoken", "vaulttoken") {
@@ -182,6 +180,7 @@ func (s *scanner) valueOfSetting(word span, at int) (span, bool) {
 	if byteAt(s.text, word.start-1) == '\\' && strings.HasPrefix(s.text[at:], " (") { // a story's "changed KEY\NAME (DATA)"
 		start := at + len(" (")
 		data, _, _ := strings.Cut(s.text[start:min(len(s.text), start+longestValue)], ")")
+		s.spend(len(data))
 		return span{start, start + len(data)}, true
 	}
 	for _, joint := range [...]string{"; value=", " value="} {
@@ -209,6 +208,7 @@ func (s *scanner) byShortFlag(word span) {
 // ownerNear returns the closest account that is named on the same line.
 func (s *scanner) ownerNear(secret span) (owner string) {
 	const reach = 160
+	s.spend(2 * reach)
 	from := max(0, secret.start-reach)
 	from += strings.LastIndexByte(s.text[from:secret.start], '\n') + 1
 	closest := reach

@@ -44,6 +44,7 @@ func (s *scanner) secureString(word span) {
 // credentialOwner returns the account in a PSCredential that is made close to word.
 func (s *scanner) credentialOwner(word span) string {
 	const reach, class = 240, "pscredential"
+	s.spend(2 * reach)
 	for at := max(0, word.start-reach); at < min(len(s.text), word.end+reach); at++ {
 		if hasPrefixFold(s.text[at:], class) {
 			if args := s.callArguments(at + len(class)); len(args) > 0 {
@@ -86,8 +87,8 @@ func (s *scanner) callArguments(at int) []span {
 
 // addAssigned follows a PowerShell variable to the literal that it was given.
 func (s *scanner) addAssigned(kind Kind, variable, owner string) {
-	const mostSearches = 32
-	if s.variables++; s.variables > mostSearches || variable[0] != '$' {
+	const searchSpeed = 32 // against reading a byte at a time
+	if variable[0] != '$' || !s.spend(len(s.text)/searchSpeed) {
 		return
 	}
 	for at := 0; ; {
@@ -97,7 +98,7 @@ func (s *scanner) addAssigned(kind Kind, variable, owner string) {
 		}
 		at = skip(s.text, at+next+len(variable), isBlank)
 		if byteAt(s.text, at) == '=' {
-			if value, _, quoted := s.valueAt(skip(s.text, at+1, isBlank)); quoted {
+			if value, _, quoted := s.valueAt(skip(s.text, at+1, isBlank)); quoted && !isVariable(s.at(value)) {
 				s.add(kind, value, owner)
 			}
 		}

@@ -23,6 +23,8 @@ const (
 	APIKey
 	Token
 	PrivateKey
+	// Unexamined is the rest of a text so crowded with clues that to follow them all would stall a hunt.
+	Unexamined
 )
 
 var kindNames = [...]struct{ prose, marker string }{
@@ -33,6 +35,7 @@ var kindNames = [...]struct{ prose, marker string }{
 	APIKey:         {"API key", "api-key"},
 	Token:          {"token", "token"},
 	PrivateKey:     {"private key", "private-key"},
+	Unexamined:     {"possible secret", "possible-secret"},
 }
 
 func (k Kind) String() string { return kindNames[k].prose }
@@ -42,7 +45,7 @@ type Finding struct {
 	Kind  Kind
 	Owner string // the account that it belongs to, when the text says
 
-	value   string // empty for a marker
+	value   string // empty when it is not known
 	place   span
 	encoded bool // place is a run of base64 that holds the value
 }
@@ -57,8 +60,20 @@ type scanner struct {
 	depth int
 	// examined is where the last run of base64 ended.
 	examined int
-	// variables counts the searches for a variable's value, each of which reads the whole text.
-	variables int
+	// credit is how many more bytes may be read around clues. It grows as the scan moves on.
+	credit int
+}
+
+// The credit at the start of a text, and for each byte scanned.
+const (
+	openingCredit = 64 << 10
+	creditPerByte = 16
+)
+
+// spend reports whether the scan can afford to read so many bytes.
+func (s *scanner) spend(bytes int) bool {
+	s.credit -= bytes
+	return s.credit >= 0
 }
 
 // Find returns the secrets in text, in order.
@@ -67,19 +82,26 @@ func Find(text string) []Finding {
 }
 
 func find(text string, depth int) []Finding {
-	s := scanner{text: text, depth: depth}
+	s := scanner{text: text, depth: depth, credit: openingCredit}
 	for at := 0; at < len(text); at++ {
 		if !isWordByte(text[at]) {
 			continue
 		}
 		word := span{at, wordEnd(text, at)}
 		s.byShape(word)
-		if word.end-word.start <= longestName {
+		// Most words in a log are the folders of paths, which announce nothing.
+		isFolder := byteAt(text, word.end) == '\\' && byteAt(text, word.end+1) != '"'
+		if word.end < len(text) && word.end-word.start <= longestName && !isFolder {
 			var buffer [longestName]byte
 			name := appendFolded(buffer[:0], s.at(word))
 			s.byCommand(word, name)
 			s.byName(word, name)
 		}
+		if s.credit < 0 {
+			s.found = append(s.found, Finding{Kind: Unexamined, place: span{word.start, len(text)}})
+			break
+		}
+		s.credit += creditPerByte * (word.end - word.start)
 		at = word.end
 	}
 	return tidy(s.found)

@@ -147,6 +147,7 @@ var innocent = []string{
 	`MD5=` + ntHash + `,IMPHASH=` + lmHash + ` hash: ` + ntHash,
 	`https://example.com:8443/a@b mailto:ann@example.com`,
 	`Basic authentication is off`,
+	`$a = "$a"; Connect -Password $a`,
 	`powershell -enc ` + encodedCommand("Get-Process | Sort-Object CPU"),
 }
 
@@ -154,6 +155,15 @@ func TestInnocentTextIsLeftAlone(t *testing.T) {
 	for _, text := range innocent {
 		if found := Find(text); len(found) > 0 {
 			t.Errorf("masked as %s", Mask(text))
+		}
+	}
+}
+
+func TestTheRestOfACrowdOfCluesIsMaskedUnread(t *testing.T) {
+	for _, clue := range []string{"user=password=", "7z ", "-p ", `$a="x" -password $a `} {
+		masked := Mask(strings.Repeat(clue, 20_000) + "\nnet user ann sunshine")
+		if strings.Contains(masked, "net user") || Mask(masked) != masked {
+			t.Errorf("%q gave …%s", clue, masked[max(0, len(masked)-80):])
 		}
 	}
 }

@@ -31,9 +31,9 @@ func (s *scanner) byShape(word span) {
 	if len(text) < shortestKey {
 		return
 	}
-	if strings.HasPrefix(text, "eyJ") && after == '.' {
+	if strings.HasPrefix(text, "eyJ") && after == '.' && word.start >= s.examined {
 		end := skip(s.text, word.end, func(c byte) bool { return isWordByte(c) || c == '-' || c == '.' })
-		if word.end > s.examined && strings.Count(s.text[word.end:end], ".") >= 2 {
+		if strings.Count(s.text[word.end:end], ".") >= 2 {
 			s.add(Token, span{word.start, end}, "")
 		}
 		s.examined = end

@@ -17,7 +17,15 @@ func isLetter(c byte) bool { return c|0x20-'a' <= 'z'-'a' }
 func isBlank(c byte) bool  { return c == ' ' || c == '\t' }
 func isHex(c byte) bool    { return isDigit(c) || c|0x20-'a' <= 'f'-'a' }
 
-func isWordByte(c byte) bool { return isLetter(c) || isDigit(c) || c == '_' }
+// wordBytes is a table because every byte of every text is looked up in it.
+var wordBytes = func() (table [256]bool) {
+	for c := range table {
+		table[c] = isLetter(byte(c)) || isDigit(byte(c)) || c == '_'
+	}
+	return table
+}()
+
+func isWordByte(c byte) bool { return wordBytes[c] }
 
 // byteAt returns 0 outside text.
 func byteAt(text string, at int) byte {
@@ -80,6 +88,11 @@ func quoteAt(text string) string {
 // valueAt reads a quoted string or a bare word. It returns the value without
 // quotes, which may be empty, and the position after it.
 func (s *scanner) valueAt(at int) (value span, next int, quoted bool) {
+	const leastCost = 8
+	if !s.spend(leastCost) {
+		return span{at, at}, at, false
+	}
+	defer func() { s.spend(next - at) }()
 	text := s.text[:min(len(s.text), at+longestValue)]
 	if mark := quoteAt(text[at:]); mark != "" {
 		at += len(mark)

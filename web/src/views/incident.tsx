@@ -1,4 +1,4 @@
-import { duration, moment, period, secondsBetween } from "../format";
+import { duration, moment, period, secondsBetween, shortHost } from "../format";
 import type { Incident } from "../model";
 import { AttackGraph } from "./graph";
 import { Lanes } from "./lanes";
@@ -96,7 +96,7 @@ function Exposed({ incident }: { incident: Incident }) {
         columns={[
           { name: "Kind", cell: (secret) => secret.kind, class: "brief" },
           { name: "Belongs to", cell: (secret) => secret.owner || <span class="hint">not stated</span> },
-          { name: "Seen on", cell: (secret) => secret.host },
+          { name: "Seen on", cell: (secret) => shortHost(secret.host) },
           { name: "First seen", cell: (secret) => moment(secret.time), class: "brief" },
           { name: "Where", cell: (secret) => `${secret.file}, record ${secret.record}`, class: "code" },
         ]}

@@ -42,7 +42,7 @@ export function Lanes({ steps, stepId }: { steps: Step[]; stepId: StepId }) {
   const lanes = hosts.length > mostLanes + 1 ? [...hosts.slice(0, mostLanes), "other hosts"] : hosts;
   const lefts = positions(steps);
   const marks = ticks(steps, lefts);
-  const isBrief = secondsBetween(steps[0]?.time ?? "", steps.at(-1)?.time ?? "") < pause;
+  const needsSeconds = distinct(marks.map(({ step }) => step.time.slice(0, 16))).length < marks.length;
   return (
     <div class="lanes" aria-hidden="true">
       {lanes.map((name, lane) => (
@@ -71,7 +71,7 @@ export function Lanes({ steps, stepId }: { steps: Step[]; stepId: StepId }) {
         <div class="track">
           {marks.map(({ step, left }, at) => (
             <span key={left} style={{ left: `${left}%` }}>
-              {clock(step.time).slice(0, isBrief ? 8 : 5)}
+              {clock(step.time).slice(0, needsSeconds ? 8 : 5)}
               <br />
               {day(step.time) !== day(marks[at - 1]?.step.time ?? "") && day(step.time).replace(/ \d+$/, "")}
             </span>

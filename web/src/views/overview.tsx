@@ -1,5 +1,6 @@
 import { count, distinct, number, period } from "../format";
 import type { Incident, Report } from "../model";
+import { Jump, Severity, useFirst } from "./parts";
 
 function verdict({ hunt, totals }: Report): string {
   if (hunt.events === 0) {
@@ -54,7 +55,25 @@ export function Overview({ report }: { report: Report }) {
         </ul>
       )}
       <Cautions report={report} />
+      {hunt.incidents.length > 1 && <Headlines incidents={hunt.incidents} />}
     </header>
+  );
+}
+
+function Headlines({ incidents }: { incidents: Incident[] }) {
+  const [shown, more] = useFirst(incidents, 5);
+  return (
+    <>
+      <ol class="headlines">
+        {shown.map((incident, at) => (
+          <li key={incident.id}>
+            <Severity level={incident.severity} />
+            <Jump to={`incident-${at + 1}`}>{incident.title}</Jump>
+          </li>
+        ))}
+      </ol>
+      {more}
+    </>
   );
 }
 

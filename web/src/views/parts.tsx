@@ -1,6 +1,6 @@
 // The small pieces that every view is made of.
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { number } from "../format";
 import type { Level } from "../model";
 
@@ -61,16 +61,21 @@ export function Fold(props: FoldProps) {
   );
 }
 
-/** Returns the first items of a long list, and a button that shows the rest. */
+/** Returns the first items of a long list, and a button that shows the rest. Paper has no buttons, and gets them all. */
 export function useFirst<T>(items: T[], limit: number): [T[], ComponentChildren] {
   const [all, setAll] = useState(false);
+  useEffect(() => {
+    const showAll = () => setAll(true);
+    addEventListener("beforeprint", showAll);
+    return () => removeEventListener("beforeprint", showAll);
+  }, []);
   if (all || items.length <= limit + 2) {
     return [items, null];
   }
   return [
     items.slice(0, limit),
     <button key="more" type="button" class="more" onClick={() => setAll(true)}>
-      {number(items.length - limit)} more
+      Show {number(items.length - limit)} more
     </button>,
   ];
 }
@@ -82,7 +87,7 @@ export function Sentences({ items }: { items: string[] }) {
       <ul class="sentences">
         {shown.map((item) => (
           <li key={item}>
-            <Prose text={item} />
+            <Logged text={item} />
           </li>
         ))}
       </ul>

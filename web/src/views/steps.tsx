@@ -45,7 +45,7 @@ function Interval({ before, step }: { before: Step | undefined; step: Step }) {
 function Sentence({ step, position }: { step: Step; position: number }) {
   const { tactics, techniqueName } = useContext(CatalogueContext);
   const tactic = tactics.find(({ id }) => id === step.tactic);
-  const unsaid = [shortHost(step.host), step.account].filter((name) => !step.text.includes(name));
+  const unsaid = [shortHost(step.host), step.account].filter((name) => !step.text.includes(name.replace(/.*\\/, "")));
   const techniques = step.techniques.map((id) => techniqueName(id) ?? id);
   const isAlerted = step.alerts.length > 0;
   return (
