@@ -70,13 +70,18 @@ func (a *actor) causedBy(other *actor, how string) {
 
 // thread returns the actor that stands for all those tied to a by cause.
 func (a *actor) thread() *actor {
-	for a.joined != nil {
-		if a.joined.joined != nil {
-			a.joined = a.joined.joined
+	return root(a, func(a *actor) **actor { return &a.joined })
+}
+
+// root follows links to the member that stands for a whole set, and halves the way for next time.
+func root[T any](member *T, link func(*T) **T) *T {
+	for next := *link(member); next != nil; next = *link(member) {
+		if beyond := *link(next); beyond != nil {
+			*link(member), next = beyond, beyond
 		}
-		a = a.joined
+		member = next
 	}
-	return a
+	return member
 }
 
 // thread returns the deed's thread, or nil when nothing ties it to another deed.

@@ -48,9 +48,11 @@ func answer(calls []*deed, start *deed) {
 		slices.ContainsFunc(calls, func(c *deed) bool { return c.actor != calls[0].actor || c.Peer != calls[0].Peer }) {
 		return
 	}
-	for _, d := range calls[0].host.deeds {
-		if d.peer == nil && d.Peer == calls[0].Peer && d.Time.Sub(start.Time).Abs() < looseLease {
-			d.peer = start.host
+	if calls[0].peer == nil {
+		for _, d := range around(calls[0].host.deeds, start.Time, shortReach) {
+			if d.peer == nil && d.Peer == calls[0].Peer {
+				d.peer = start.host
+			}
 		}
 	}
 	start.peer = calls[0].host

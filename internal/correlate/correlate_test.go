@@ -32,7 +32,7 @@ func TestWhatIsRaised(t *testing.T) {
 		}, 0, 1},
 		{"many unrelated medium alerts", func(w *world) {
 			for i := range 100 {
-				w.run(explorer, fmt.Sprint("tool", i), fmt.Sprint("medium ", []string{execution, stealth, persistence}[i%3], " R", i))
+				w.run(explorer, fmt.Sprint(`C:\Temp\tool`, i), fmt.Sprint("medium ", []string{execution, stealth, persistence}[i%3], " R", i))
 			}
 		}, 0, 1},
 		{"the same every day", func(w *world) {
@@ -69,6 +69,40 @@ func TestWhatIsRaised(t *testing.T) {
 			w.breakIn()
 			w.wait(3*day).at(ws1, bob).run(explorer, "locker", "critical impact Ransomware")
 		}, 1, 0},
+		{"logs cleared together", func(w *world) {
+			for _, log := range []string{"Security", "System", "Sysmon", "PowerShell"} {
+				w.do(event.Activity{Verb: event.Cleared, Target: log}, "high defense-impairment Cleared "+log)
+			}
+		}, 0, 1},
+		{"a long script", func(w *world) {
+			shell := w.run(explorer, "powershell")
+			for _, tactic := range []string{execution, discovery, persistence, lateralMovement, collection} {
+				w.do(event.Activity{Verb: event.Scripted, Process: shell}, "medium "+tactic+" Word")
+			}
+		}, 0, 0},
+		{"an application's helpers", func(w *world) {
+			application := w.run(explorer, `C:\Windows\SystemApps\chat.exe`)
+			for _, tactic := range []string{execution, discovery, persistence} {
+				w.run(application, "cmd /c "+tactic, "medium "+tactic+" Child")
+			}
+		}, 0, 0},
+		{"one of Windows' own scripts", func(w *world) {
+			script := w.run(svchost, `cscript C:\Windows\System32\report.vbs`, "medium discovery Script")
+			w.run(w.run(script, "cmd /c reg export"), "reg export", "high credential-access Hive")
+		}, 0, 0},
+		{"one stranger over hours", func(w *world) {
+			w.at(dc, bob).logOn(event.Network, "10.9.9.9", "high initial-access Tried")
+			w.wait(2*time.Hour).at(dc, ann).logOn(event.Network, "10.9.9.9")
+			w.do(event.Activity{Verb: event.Replicated}, "high credential-access DCSync")
+		}, 1, 0},
+		{"a gateway's users", func(w *world) {
+			for i := range 2 * maxVisitors {
+				w.at(dc, fmt.Sprint(`CORP\user`, i)).logOn(event.Network, "10.9.9.9")
+			}
+			w.at(dc, bob).logOn(event.Network, "10.9.9.9", "high initial-access Tried")
+			w.wait(2*time.Hour).at(dc, ann).logOn(event.Network, "10.9.9.9")
+			w.do(event.Activity{Verb: event.Replicated}, "high credential-access DCSync")
+		}, 0, 2},
 		{"installation", func(w *world) {
 			w.at("pc1", system).do(event.Activity{Verb: event.Renamed, Target: "WIN-1", Detail: "PC1"})
 			w.do(event.Activity{Verb: event.CreatedAccount, Target: `PC1\first`}, "high persistence New account")
@@ -126,6 +160,19 @@ func TestWhatIsTold(t *testing.T) {
 			w.run(implant, "net user helper /add")
 			w.do(event.Activity{Verb: event.CreatedAccount, Target: `WS1\helper`})
 		}, ws1, "", ann + ` WS1\helper`, `persistence: On ws1, CORP\ann created the account WS1\helper`, ""},
+		{"a new account's later work", func(w *world, implant event.Process) {
+			w.run(implant, "net user /add helper")
+			w.wait(9*time.Hour).at(ws1, `CORP\helper`).run(svchost, "nltest")
+		}, ws1, "", ann + ` CORP\helper`, "nltest", ""},
+		{"one start in two logs, of which one lacks its id", func(w *world, implant event.Process) {
+			const image = `C:\Temp\twice.exe`
+			w.do(event.Activity{Origin: event.Origin{Code: 1}, Verb: event.Started, Process: event.Process{Instance: 9, Image: image}, Other: implant}, "high impact Twice")
+			w.run(implant, image, "high impact Twice")
+		}, ws1, "", ann, "Flagged as: Twice", "more like it"},
+		{"a remote shell on a host that logs no address", func(w *world, implant event.Process) {
+			w.do(event.Activity{Verb: event.Connected, Process: implant, Peer: "10.0.0.2", Port: 5985})
+			w.at(ws2, bob).run(svchost, "wsmprovhost", "medium lateral-movement WinRM")
+		}, both, "", ann + " " + bob, "remotely, from ws1", ""},
 		{"a move that raises no alert", func(w *world, implant event.Process) {
 			w.do(event.Activity{Verb: event.Connected, Process: implant, Peer: "10.0.0.2", Port: 5985})
 			w.at(ws2, bob).has("10.0.0.2").logOn(event.Network, "10.0.0.1")
@@ -163,6 +210,20 @@ func TestWhatIsTold(t *testing.T) {
 				t.Errorf("want %q and not %q in:\n%s", c.told, c.untold, told)
 			}
 		})
+	}
+}
+
+func TestALureIsToldAndItsMailClientIsNotBlamed(t *testing.T) {
+	const lure = `C:\Users\ann\Mail\overdue.docm`
+	w := newWorld()
+	mail := w.run(explorer, `C:\Windows\Office\outlook.exe`)
+	w.do(event.Activity{Verb: event.Connected, Process: mail, Peer: "198.51.100.9", Port: 443}, "low execution Office connected")
+	w.do(event.Activity{Verb: event.Wrote, Process: mail, Target: lure})
+	shell := w.run(w.run(mail, `C:\Windows\Office\winword.exe "`+lure+`"`), "powershell", "high execution Macro")
+	w.run(shell, "reg save", "high credential-access Hive")
+	got := w.hunt(t, Options{}).Incidents[0]
+	if first := got.Steps[0]; first.Tactic != initialAccess || !strings.Contains(first.Text, "overdue.docm through outlook.exe") || len(got.Addresses) > 0 {
+		t.Errorf("addresses %q in:\n%s", got.Addresses, story(got))
 	}
 }
 

@@ -25,8 +25,11 @@ type host struct {
 	showsStart bool // it logs the programs that start
 	setUps     []time.Time
 
-	deeds     []*deed // in order of time
-	windows   []*window
+	deeds []*deed // in order of time
+	// windows are in order of time, and are dropped as the recall passes them.
+	windows []*window
+	// visited is the latest logon to it from a suspect host.
+	visited   time.Time
 	footholds []*foothold
 }
 
@@ -151,10 +154,7 @@ func (h *host) mergeInto(other *host) {
 }
 
 func (h *host) self() *host {
-	for h.alias != nil {
-		h = h.alias
-	}
-	return h
+	return root(h, func(h *host) **host { return &h.alias })
 }
 
 // label is the name that a sentence uses.

@@ -35,7 +35,7 @@ func (n *narrator) indicators(v verdict) []event.Indicator {
 					add(kind, value, n.program(d.Process.Image)+", run"+on)
 				}
 			}
-		case d.Verb == event.Wrote && d.weight >= notableWeight && d.Target != "":
+		case d.Verb == event.Wrote && d.weight >= notableWeight && d.Target != "" && (d.product != nil || !courier(d.Process.Image)):
 			add("path", d.Target, "written"+on)
 		}
 	}

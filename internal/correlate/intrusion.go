@@ -11,7 +11,7 @@ import (
 
 const (
 	// suspectPoints make a thread part of the intrusion, and not a bystander in its burst.
-	suspectPoints = mediumWeight + lowWeight/2
+	suspectPoints = mediumWeight + 2.5*lowWeight
 	// notableWeight lets a deed that nothing ties to the rest into the story.
 	notableWeight = 0.8 * mediumWeight
 	// pause is how long an intruder may lie still and be taken for the same one.
@@ -44,10 +44,7 @@ type foothold struct {
 }
 
 func (in *intrusion) whole() *intrusion {
-	for in.merged != nil {
-		in = in.merged
-	}
-	return in
+	return root(in, func(in *intrusion) **intrusion { return &in.merged })
 }
 
 // join makes one intrusion of two.

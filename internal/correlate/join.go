@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"lymer/internal/event"
 )
@@ -150,11 +151,12 @@ func (q *inquiry) followMove(logon *deed) {
 	}
 	// What looked harmless on the host that the intruder came from no longer does.
 	q.weak[from] = slices.DeleteFunc(q.weak[from], func(b burst) bool {
-		r := rate(b)
-		if r.points < notableWeight || b.start().After(logon.Time) || logon.Time.Sub(b.end()) > burstGap {
+		if b.start().After(logon.Time) || logon.Time.Sub(b.end()) > burstGap {
 			return false
 		}
-		q.footholds = append(q.footholds, in.hold(b, r))
+		if r := rate(b); r.points >= notableWeight {
+			q.footholds = append(q.footholds, in.hold(b, r))
+		}
 		return true
 	})
 }
@@ -191,9 +193,9 @@ func (q *inquiry) joinFootholds() {
 		if f.points < leadPoints {
 			continue
 		}
-		onHost[f.host] = f.meet(onHost[f.host], "they are on the same host")
+		onHost[f.host] = f.meet(onHost[f.host], burstGap, "they are on the same host")
 		for _, a := range f.accounts {
-			ofAccount[a] = f.meet(ofAccount[a], "they use the same account")
+			ofAccount[a] = f.meet(ofAccount[a], maxBurst, "they use the same account")
 		}
 		if other := repeats[alike{f.host, f.top}]; other != nil && !f.owner.grave() && !other.owner.grave() {
 			f.owner.join(other.owner, "the same thing happened again")
@@ -204,9 +206,9 @@ func (q *inquiry) joinFootholds() {
 
 // meet joins f to the earlier footholds within reach, and adds it to them. The
 // lighter they are the shorter the reach, so that a month of noise is no incident.
-func (f *foothold) meet(earlier []*foothold, why string) []*foothold {
+func (f *foothold) meet(earlier []*foothold, leadReach time.Duration, why string) []*foothold {
 	for _, other := range earlier[max(0, len(earlier)-maxRecent):] {
-		reach := maxBurst
+		reach := leadReach
 		if f.points >= incidentPoints && other.owner.grave() {
 			reach = pause
 		} else if f.owner.grave() || other.owner.grave() {

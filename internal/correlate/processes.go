@@ -187,7 +187,7 @@ func (s *scene) inject(d *deed) {
 // it on: a shell that runs only it, or a copy of the program that does the work.
 func unwrap(start *deed) {
 	parent := start.actor.parent
-	if parent.isHub || start.Time.Sub(parent.since) > echoSpan {
+	if parent.isHub || start.Time.Sub(parent.since) > echoSpan && !filler(start.Process.Image) {
 		return
 	}
 	outer, own, theirs := parent.birth, arguments(start.Detail), arguments(parent.birth.Detail)

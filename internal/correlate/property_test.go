@@ -71,8 +71,8 @@ func TestAFloodNeitherHidesAnIntrusionNorPassesTheBudget(t *testing.T) {
 			if len(result.Alerts) > budget/overhead || len(result.Notes) == 0 {
 				t.Errorf("%d alerts are kept, with the notes %q", len(result.Alerts), result.Notes)
 			}
-			if !slices.ContainsFunc(result.Incidents, func(in event.Incident) bool { return strings.Contains(story(in), "LSASS dump") }) {
-				t.Errorf("none of %d incidents is the intrusion", len(result.Incidents))
+			if first := story(slices.Concat(result.Incidents, result.Leads)[0]); !strings.Contains(first, "LSASS dump") {
+				t.Errorf("the intrusion does not rank first, but:\n%s", first)
 			}
 		})
 	}

@@ -40,6 +40,18 @@ func (w *window) within(t time.Time, reach time.Duration) bool {
 	return w.start.Sub(t) <= reach && t.Sub(w.end) <= reach
 }
 
+// openWindows returns the windows that may want an activity at t, which never goes back.
+func (h *host) openWindows(t time.Time) []*window {
+	for len(h.windows) > 0 && t.Sub(h.windows[0].end) > longReach {
+		h.windows = h.windows[1:]
+	}
+	open := 0
+	for open < len(h.windows) && h.windows[open].start.Sub(t) <= longReach {
+		open++
+	}
+	return h.windows[:open]
+}
+
 // A recall reads back the quiet activities around the heaviest bursts.
 type recall struct {
 	*directory
@@ -82,6 +94,9 @@ func newRecall(d *directory, opts *Options, budget int) *recall {
 		c.reserve = int(float64(budget/2) * c.points * c.points / total)
 		c.host.windows = append(c.host.windows, c.window)
 	}
+	for _, h := range d.hosts {
+		slices.SortFunc(h.windows, func(a, b *window) int { return a.start.Compare(b.start) })
+	}
 	return &recall{directory: d, opts: opts, pool: budget / 2, recent: map[repeat]time.Time{}}
 }
 
@@ -105,29 +120,28 @@ func (r *recall) read(activities iter.Seq[*event.Activity], alerted []*deed) {
 	}
 }
 
-// follow opens a window on a host that someone logs on to from a suspect one, where there may be no alert at all.
+// follow notes a logon from a suspect host, because what comes of it may raise no alert at all.
 func (r *recall) follow(a *event.Activity, h *host) {
-	arrives := a.Verb == event.LoggedOn && event.Personal(a.Account) || a.Verb == event.Accepted && adminService(a.Port) != ""
-	if !arrives || len(h.windows) >= maxWindows || slices.ContainsFunc(h.windows, func(w *window) bool { return w.within(a.Time, shortReach/2) }) {
+	if arrives := a.Verb == event.LoggedOn && event.Personal(a.Account) || a.Verb == event.Accepted && adminService(a.Port) != ""; !arrives {
 		return
 	}
-	if from := r.peer(a, h); from != nil && slices.ContainsFunc(from.windows, func(w *window) bool {
-		return w.points >= leadPoints && w.within(a.Time, shortReach)
-	}) {
-		h.windows = append(h.windows, &window{start: a.Time, end: a.Time})
+	suspect := func(w *window) bool { return w.points >= leadPoints && w.within(a.Time, shortReach) }
+	if from := r.peer(a, h); from != nil && slices.ContainsFunc(from.openWindows(a.Time), suspect) {
+		h.visited = a.Time
 	}
 }
 
 func (r *recall) consider(a *event.Activity, h *host) {
-	at := slices.IndexFunc(h.windows, func(w *window) bool { return w.wants(a) })
-	if at < 0 && r.match(r.opts.Compromised, a) == nil || r.match(r.opts.Benign, a) != nil {
+	wanted := !h.visited.IsZero() && a.Time.Sub(h.visited) < shortReach ||
+		slices.ContainsFunc(h.openWindows(a.Time), func(w *window) bool { return w.wants(a) })
+	if !wanted && r.match(r.opts.Compromised, a) == nil || r.match(r.opts.Benign, a) != nil {
 		return
 	}
 	if a.Verb == event.Authenticated || a.Verb == event.Refused || a.Verb == event.LoggedOn && a.Via != event.NewCredentials && !event.Personal(a.Account) {
 		return // these tell a story only through their alerts
 	}
 	repeats := a.Verb.Layer() == event.NetworkLayer
-	if last, seen := r.recent[repeatOf(a, h)]; repeats && seen && a.Time.Sub(last) < repeatSpan(a) {
+	if repeats && a.Time.Sub(r.recent[repeatOf(a, h)]) < repeatSpan(a) {
 		return
 	}
 	if !r.afford(a, h) {
@@ -155,7 +169,7 @@ func repeatSpan(a *event.Activity) time.Duration {
 
 func (r *recall) afford(a *event.Activity, h *host) bool {
 	size := activitySize(a)
-	for _, w := range h.windows {
+	for _, w := range h.openWindows(a.Time) {
 		if w.reserve >= size && w.within(a.Time, coreReach) {
 			w.reserve -= size
 			return true

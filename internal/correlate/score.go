@@ -9,13 +9,14 @@ import (
 
 const (
 	leadPoints     = 7.5
-	incidentPoints = 20.0
+	incidentPoints = 18.0
 
 	// Each further observation of a technique, or of a tactic, adds this share of the one before.
 	techniqueDecay = 0.5
 	tacticDecay    = 0.7
-	// looseDecay is the same for each further piece of evidence that no cause ties to the rest.
-	looseDecay = 0.8
+	// The same for each further piece of evidence that no cause ties to the rest, with the same account or without.
+	accountDecay = 0.85
+	looseDecay   = 0.7
 	// stagePoints are added for each stage by which one chain of causes advances.
 	stagePoints = 3.0
 )
@@ -31,56 +32,96 @@ type rating struct {
 
 // rate counts each rule and each event once, and gives less and less for more of the same kind.
 func rate(deeds []*deed) rating {
-	var r rating
-	rules, kinds := map[*event.Rule]bool{}, map[string]float64{}
-	pieces, threadPoints := map[*actor]float64{}, map[*actor]float64{}
-	loose := 1.0
-	for _, d := range slices.SortedFunc(slices.Values(deeds), byWeight) {
-		at := slices.IndexFunc(d.findings, func(f finding) bool { return !rules[f.Rule] })
-		if at < 0 || d.findings[at].weight < minWeight {
-			continue
-		}
-		f, thread := d.findings[at], d.thread()
-		for _, other := range d.findings {
-			rules[other.Rule] = true
-		}
-		share, tied := pieces[thread]
-		if !tied {
-			share, loose = loose, loose*looseDecay
-		}
-		if thread != nil {
-			pieces[thread] = share
-		}
-		technique := family(f.Rule)
-		points := f.weight * share * min(math.Pow(techniqueDecay, kinds[technique]), math.Pow(tacticDecay, kinds[d.tactic]))
-		r.points += points
-		threadPoints[thread] += points
-		kinds[technique]++
-		kinds[d.tactic]++
-		r.counted = append(r.counted, f)
+	t := tally{
+		rules: map[*event.Rule]bool{}, kinds: map[string]float64{}, scripts: map[*actor]float64{},
+		shares: map[*actor]float64{}, threadPoints: map[*actor]float64{}, accounts: map[account]bool{},
 	}
-	r.addProgression(deeds, threadPoints)
-	return r
+	for _, d := range slices.SortedFunc(slices.Values(deeds), byWeight) {
+		t.add(d)
+	}
+	t.addProgression(deeds)
+	return t.rating
+}
+
+// A tally is a rating in the making, which takes deeds heaviest first.
+type tally struct {
+	rating
+	rules map[*event.Rule]bool
+	// kinds counts observations by technique and by tactic, and scripts by interpreter.
+	kinds    map[string]float64
+	scripts  map[*actor]float64
+	accounts map[account]bool
+	// shares holds how much each thread counts, and share how much the latest piece did.
+	shares       map[*actor]float64
+	share        float64
+	threadPoints map[*actor]float64
+	cleared      bool
+}
+
+func (t *tally) add(d *deed) {
+	at := slices.IndexFunc(d.findings, func(f finding) bool { return !t.rules[f.Rule] })
+	// Logs are cleared all together, and each has its own rule.
+	if at < 0 || d.findings[at].weight < minWeight || d.Verb == event.Cleared && t.cleared {
+		return
+	}
+	t.cleared = t.cleared || d.Verb == event.Cleared
+	for _, f := range d.findings {
+		t.rules[f.Rule] = true
+	}
+	f := d.findings[at]
+	technique := family(f.Rule)
+	novelty := min(math.Pow(techniqueDecay, t.kinds[technique]), math.Pow(tacticDecay, t.kinds[d.tactic]))
+	if d.Verb == event.Scripted {
+		if f.Rule.Level < event.High {
+			novelty *= math.Pow(techniqueDecay, t.scripts[d.actor]) // any long script has the words of many rules
+		}
+		t.scripts[d.actor]++
+	}
+	t.kinds[technique]++
+	t.kinds[d.tactic]++
+	points := f.weight * novelty * t.shareOf(d)
+	t.points += points
+	t.threadPoints[d.thread()] += points
+	t.counted = append(t.counted, f)
+}
+
+// shareOf returns how much a deed counts for its ties to those before it.
+func (t *tally) shareOf(d *deed) float64 {
+	thread := d.thread()
+	if _, tied := t.shares[thread]; !tied || thread == nil {
+		switch {
+		case t.share == 0:
+			t.share = 1
+		case t.accounts[d.account]:
+			t.share *= accountDecay
+		default:
+			t.share *= looseDecay
+		}
+		t.shares[thread] = t.share
+	}
+	t.accounts[d.account] = d.account.known()
+	return t.shares[thread]
 }
 
 // addProgression rewards the thread that advances furthest, by no more than its
 // alerts are worth: a plausible order strengthens evidence, and is none by itself.
-func (r *rating) addProgression(deeds []*deed, threadPoints map[*actor]float64) {
+func (t *tally) addProgression(deeds []*deed) {
 	threads := map[*actor][]*deed{}
 	for _, d := range deeds {
-		if thread := d.thread(); thread != nil && (d.weight >= lowWeight || d.arrives()) {
+		marks := d.weight >= lowWeight && (d.Verb != event.Scripted || d.weight > mediumWeight) || d.arrives()
+		if thread := d.thread(); thread != nil && marks {
 			threads[thread] = append(threads[thread], d)
 		}
 	}
 	best := 0.0
 	for thread, deeds := range threads {
 		stages := progression(deeds)
-		bonus := min(stagePoints*float64(len(stages)-1), threadPoints[thread])
-		if bonus > best || bonus == best && best > 0 && slices.Compare(stages, r.stages) < 0 {
-			best, r.stages = bonus, stages
+		bonus := min(stagePoints*float64(len(stages)-1), t.threadPoints[thread])
+		if bonus > best || bonus == best && best > 0 && slices.Compare(stages, t.stages) < 0 {
+			best, t.stages = bonus, stages
 		}
 	}
-	r.points += best
+	t.points += best
 }
 
 // family returns a rule's first technique without its sub-technique, or else its id.

@@ -57,11 +57,13 @@ func (n *narrator) importance(d *deed) float64 {
 		structural = lowWeight
 	}
 	// In hostile hands even a low alert of Lymer's own names a real step, while
-	// others' medium ones on files and settings are mostly side effects.
-	switch own := slices.ContainsFunc(d.findings, func(f finding) bool { return f.Rule.Builtin && f.Rule.Level >= event.Low }); {
-	case own && d.tactic != impact && d.thread() != nil && d.actor.ordered() && !d.actor.onErrand():
+	// others' medium ones on files, settings and scripts are mostly side effects.
+	switch own := d.ownRule(); {
+	case d.actor != nil && d.actor.onErrand():
+		return d.weight / 3
+	case own && d.tactic != impact && d.thread() != nil && d.actor.ordered():
 		structural = max(structural, notableWeight)
-	case !own && d.incidental() && d.weight <= mediumWeight:
+	case !own && (d.incidental() || d.Verb == event.Scripted) && d.weight <= mediumWeight:
 		return max(structural, d.weight/3)
 	case d.weight < lowWeight && structural == 0:
 		return 0

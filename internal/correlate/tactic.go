@@ -101,7 +101,7 @@ func (d *deed) evidentTactic() string {
 		return lateralMovement
 	case d.fetchesTool():
 		return commandAndControl
-	case d.Verb == event.Installed && d.tagged(escalation) && !d.tagged(persistence):
+	case d.Verb == event.Installed && d.taggedOnly(escalation):
 		return escalation
 	case d.Verb == event.Injected && program(d.Other.Image) == "lsass.exe":
 		return credentialAccess
@@ -145,6 +145,12 @@ func (d *deed) usualTactic() string {
 		}
 	}
 	return execution
+}
+
+func (d *deed) taggedOnly(tactic string) bool {
+	return slices.ContainsFunc(d.findings, func(f finding) bool {
+		return f.weight == d.weight && slices.Equal(f.Rule.Tactics, []string{tactic})
+	})
 }
 
 func (d *deed) tagged(tactic string) bool {

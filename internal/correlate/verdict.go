@@ -81,7 +81,8 @@ func (d *deed) deliberate() bool {
 // controls reports whether a connection or a lookup leads to something of the
 // intruder's: a place outside the organisation that other programs do not visit.
 func (n *narrator) controls(d *deed) bool {
-	if !d.deliberate() || housekeeping(d.peerDomain) {
+	hostile := d.actor != nil && d.actor.owner != nil || d.weight >= highWeight/2
+	if !hostile || !d.deliberate() || housekeeping(d.peerDomain) {
 		return false
 	}
 	if d.Verb == event.Resolved {

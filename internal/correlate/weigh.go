@@ -183,37 +183,6 @@ func (f *finding) lower(share float64, format string, args ...any) {
 	}
 }
 
-// excuse lowers what an ordinary program did on an errand for Windows' own scripts and installers.
-func (d *deed) excuse() {
-	if len(d.findings) == 0 || d.actor == nil || !d.actor.onErrand() {
-		return
-	}
-	for i := range d.findings {
-		if f := &d.findings[i]; f.Rule.Level < event.Critical && f.Rule.Detector != "ioc" {
-			f.lower(errandShare, "one of Windows' own scripts or installers did it")
-		}
-	}
-	d.rank()
-}
-
-func (a *actor) onErrand() bool {
-	if a.instrument() {
-		return false
-	}
-	for range 4 {
-		if a.stock() {
-			return true
-		}
-		if a = a.parent; a == nil || !shell(a.name) && !installer(a.name) {
-			return false
-		}
-		if installer(a.name) {
-			return a.birth == nil || !a.birth.account.known()
-		}
-	}
-	return false
-}
-
 func (h *host) beingSetUp(t time.Time) bool {
 	return slices.ContainsFunc(h.setUps, func(mark time.Time) bool { return t.Sub(mark).Abs() < setUpSpan })
 }

@@ -1,0 +1,199 @@
+package correlate
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"lymer/internal/event"
+)
+
+// clause says what was done, with at most limit characters of any one piece of log text.
+func (n *narrator) clause(d *deed, limit int) string {
+	if len(d.findings) > 0 && d.findings[0].summary() != "" && d.Verb != event.LoggedOn {
+		return n.show(d.findings[0].summary(), longText)
+	}
+	switch d.Verb.Layer() {
+	case event.IdentityLayer:
+		return n.identityClause(d)
+	case event.NetworkLayer:
+		return n.networkClause(d, limit)
+	}
+	return n.hostClause(d, limit)
+}
+
+func (n *narrator) hostClause(d *deed, limit int) string {
+	who, target, detail := n.who(d), n.show(d.Target, limit), n.show(d.Detail, limit)
+	switch d.Verb {
+	case event.Started:
+		return n.startClause(d, limit)
+	case event.Scripted:
+		return fmt.Sprintf("%s ran the PowerShell code “%s”", n.user(d), detail)
+	case event.Loaded:
+		return fmt.Sprintf("%s loaded %s", who, target)
+	case event.Opened:
+		return fmt.Sprintf("%s opened the process %s", who, n.program(d.Other.Image))
+	case event.Injected:
+		return fmt.Sprintf("%s injected code into %s", who, n.program(d.Other.Image))
+	case event.Wrote:
+		if courier(d.Process.Image) {
+			return fmt.Sprintf("%s received %s through %s", n.user(d), target, n.program(d.Process.Image))
+		}
+		return fmt.Sprintf("%s wrote %s", who, target)
+	case event.Deleted:
+		return fmt.Sprintf("%s deleted %s", who, target)
+	case event.Configured:
+		return fmt.Sprintf("%s changed %s%s", who, target, optional(" (%s)", n.name(d.Detail)))
+	case event.Installed:
+		return fmt.Sprintf("%s installed the service %s%s", who, target, optional(", to run “%s”", detail))
+	case event.Scheduled:
+		return fmt.Sprintf("%s set up the task or trigger %s%s", who, target, optional(", to run “%s”", detail))
+	case event.Detected:
+		return fmt.Sprintf("antivirus found %s%s", cmp.Or(detail, "a threat"), optional(" in %s", target))
+	case event.Cleared:
+		return fmt.Sprintf("%s cleared %s log", who, cmp.Or(optional("the %s", target), "a"))
+	}
+	return fmt.Sprintf("%s caused event %d in the %s log%s", who, d.Code, n.name(strings.TrimPrefix(d.Channel, "Microsoft-Windows-")), optional(", about %s", cmp.Or(target, detail)))
+}
+
+func (n *narrator) startClause(d *deed, limit int) string {
+	text := fmt.Sprintf("%s ran %s%s", n.user(d), n.command(d, limit), n.startedBy(d.outermost()))
+	if source := d.actor.source; source != nil && source.product == d.actor && source.Verb == event.Wrote && source.thread() != nil && source.actor != d.actor.parent {
+		text += fmt.Sprintf("; %s had written %s", n.who(source), n.program(source.Target))
+	}
+	return text
+}
+
+func (n *narrator) startedBy(d *deed) string {
+	if d.peer != nil {
+		return " remotely, from " + n.place(d)
+	}
+	for _, c := range d.actor.causes {
+		switch {
+		case c.how != started:
+		case c.kind == service, c.kind == task:
+			return fmt.Sprintf(" as the %s %s", c.kind, n.name(c.name))
+		case c.kind == session:
+			return " remotely, from " + n.place(c.birth)
+		}
+	}
+	if parent := d.actor.parent; parent != nil && parent.name != "" {
+		return " from " + n.program(parent.name)
+	}
+	return ""
+}
+
+func (n *narrator) networkClause(d *deed, limit int) string {
+	switch {
+	case d.beginsSession():
+		return fmt.Sprintf("%s came in from %s over %s", n.user(d), n.place(d), adminService(d.Port))
+	case d.Verb == event.Connected:
+		return fmt.Sprintf("%s connected to %s %s", n.who(d), n.place(d), over(d.Port))
+	case d.Verb == event.Accepted:
+		return fmt.Sprintf("%s accepted a connection from %s", n.who(d), n.place(d))
+	case d.Verb == event.Resolved:
+		return fmt.Sprintf("%s looked up %s", n.who(d), n.show(d.Target, limit))
+	}
+	if d.Detail == "" {
+		return fmt.Sprintf("%s read or changed an object in the directory%s", n.user(d), n.sessionPlace(d))
+	}
+	return fmt.Sprintf("%s reached %s through a share%s", n.user(d), n.show(d.Target, limit), n.sessionPlace(d))
+}
+
+func (n *narrator) sessionPlace(d *deed) string {
+	if d.actor == nil || d.actor.kind != session {
+		return ""
+	}
+	return ", from " + n.place(d.actor.birth)
+}
+
+func (n *narrator) identityClause(d *deed) string {
+	target, from := n.name(n.spell(d.Target)), ""
+	if d.remote() {
+		from = " from " + n.place(d)
+	}
+	switch d.Verb {
+	case event.LoggedOn:
+		if d.Via == event.NewCredentials {
+			return fmt.Sprintf("%s began a session with the network credentials of %s", n.user(d), cmp.Or(target, "another account"))
+		}
+		return n.user(d) + " logged on" + from + how(d)
+	case event.Refused:
+		return n.user(d) + " failed to log on" + from
+	case event.Authenticated:
+		return fmt.Sprintf("%s asked for a ticket%s%s", n.user(d), optional(" to %s", target), from)
+	case event.Replicated:
+		return n.user(d) + " asked for a copy of the domain's password hashes" + n.sessionPlace(d)
+	case event.Assumed:
+		return fmt.Sprintf("%s used the credentials of %s towards %s", n.who(d), target, n.place(d))
+	case event.CreatedAccount:
+		return fmt.Sprintf("%s created the account %s", n.user(d), target)
+	case event.Granted:
+		return fmt.Sprintf("%s added %s to the group %s", n.user(d), target, n.name(d.Detail))
+	}
+	return fmt.Sprintf("%s %s the account %s", n.user(d), d.Detail, target)
+}
+
+func how(d *deed) string {
+	switch {
+	case d.Verb != event.LoggedOn:
+		return ""
+	case d.Via == event.RemoteDesktop:
+		return ", by Remote Desktop"
+	case d.Via == event.Network:
+		return ", over the network"
+	}
+	return ""
+}
+
+func over(port uint16) string {
+	if service := adminService(port); service != "" {
+		return "over " + service
+	}
+	return fmt.Sprint("on port ", port)
+}
+
+func (n *narrator) user(d *deed) string {
+	user := d.user
+	if a := d.actor; user == "" && a != nil && a.birth != nil {
+		if user = a.birth.user; user == "" && len(a.causes) > 0 && a.causes[0].birth != nil {
+			user = a.causes[0].birth.user
+		}
+	}
+	// The sentence has named the host already.
+	if domain, name := event.SplitAccount(user); superuser(user) || strings.EqualFold(domain, d.host.short) {
+		user = name
+	}
+	return n.name(cmp.Or(user, "someone"))
+}
+
+// who names the program that did a deed, if it is known and no hub, and otherwise the account.
+func (n *narrator) who(d *deed) string {
+	image := d.Process.Image
+	if d.actor != nil && d.actor.kind == process {
+		image = d.actor.name
+	}
+	// A hub acts for others, unless it has been injected into.
+	if image == "" || hub(image) && (d.actor == nil || d.actor.kind != process || d.actor.isHub && d.Verb.Layer() == event.IdentityLayer) {
+		return n.user(d)
+	}
+	return n.program(image)
+}
+
+func (n *narrator) program(image string) string {
+	return n.name(cmp.Or(event.BaseName(image), "an unknown program"))
+}
+
+// place names the other end of a deed.
+func (n *narrator) place(d *deed) string {
+	if d.peer != nil {
+		return n.name(d.peer.label()) + optional(" (%s)", n.name(d.Peer))
+	}
+	if d.peerDomain != "" {
+		return fmt.Sprintf("%s (%s)", n.show(d.peerDomain, shortText), n.name(d.Peer))
+	}
+	if d.Peer != "" && d.PeerName != "" && !strings.EqualFold(d.PeerName, d.host.short) {
+		return fmt.Sprintf("%s (calling itself %s)", n.name(d.Peer), n.name(d.PeerName))
+	}
+	return n.name(cmp.Or(d.Peer, d.PeerName, "an unknown place"))
+}

@@ -1,0 +1,70 @@
+package correlate
+
+import (
+	"slices"
+
+	"lymer/internal/event"
+)
+
+// excuse lowers a deed's findings for what its ancestry shows, which is known only after the replay.
+func (d *deed) excuse() {
+	if len(d.findings) == 0 || d.actor == nil {
+		return
+	}
+	why, highest := "", event.High
+	switch {
+	case d.actor.onErrand(), d.actor.isHub && d.Verb == event.Observed && !d.account.known():
+		why = "one of Windows' own services, scripts or installers did it"
+	case !d.ownRule() && d.actor.installed():
+		why, highest = "installed software did it", event.Medium
+	default:
+		return
+	}
+	for i := range d.findings {
+		if f := &d.findings[i]; f.Rule.Level <= highest && f.Rule.Detector != "ioc" {
+			f.lower(errandShare, "%s", why)
+		}
+	}
+	d.rank()
+}
+
+// ownRule reports whether one of Lymer's own rules matched, which are written to pass over ordinary software.
+func (d *deed) ownRule() bool {
+	return slices.ContainsFunc(d.findings, func(f finding) bool { return f.Rule.Builtin && f.Rule.Level >= event.Low })
+}
+
+// installed reports whether a process and its few ancestors are all installed
+// programs, and the first of them is an application that nothing remote started.
+func (a *actor) installed() bool {
+	for range 4 {
+		switch {
+		case a.kind != process || a.name == "" || stray(a.name) || len(a.causes) > 1:
+			return false
+		case len(a.causes) == 0:
+			return !a.instrument() && !a.isHub || a.parent != nil && browser(a.parent.name)
+		case a.causes[0].how != started:
+			return false
+		}
+		a = a.causes[0].actor
+	}
+	return false
+}
+
+// onErrand reports whether an ordinary program was run by one of Windows' own scripts or by an installer.
+func (a *actor) onErrand() bool {
+	if a.instrument() {
+		return false
+	}
+	for range 4 {
+		if a.stock() {
+			return true
+		}
+		if a = a.parent; a == nil || !shell(a.name) && !installer(a.name) {
+			return false
+		}
+		if installer(a.name) {
+			return a.birth == nil || !a.birth.account.known()
+		}
+	}
+	return false
+}

@@ -1,0 +1,88 @@
+package correlate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"lymer/internal/event"
+)
+
+// How many characters of a piece of log text are shown.
+const (
+	nameText  = 60
+	shortText = 140
+	longText  = 400
+)
+
+const timeLayout = "2 January 2006 at 15:04 UTC"
+
+// show masks a piece of log text, puts it on one line and then shortens it.
+func (n *narrator) show(text string, limit int) string {
+	words := strings.FieldsFunc(n.mask(text), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+	for i, word := range words {
+		if len(word) > nameText && !strings.ContainsFunc(word, func(r rune) bool { return r > 'z' || strings.ContainsRune(`\.:(_-`, r) }) {
+			words[i] = word[:12] + "…" // encoded text, which nobody can read
+		}
+	}
+	runes := []rune(strings.Join(words, " "))
+	if len(runes) > limit {
+		return string(runes[:limit-1]) + "…"
+	}
+	return string(runes)
+}
+
+func (n *narrator) name(text string) string { return n.show(text, nameText) }
+
+// command shows a command line without the path of a program that is in its usual place.
+func (n *narrator) command(d *deed, limit int) string {
+	command, image := n.mask(d.Detail), d.Process.Image
+	if command == "" {
+		return n.show(image, limit)
+	}
+	if rest, ok := cutPrefixFold(strings.TrimPrefix(command, `"`), image); ok {
+		if !stray(image) && d.actor.source == nil {
+			image = event.BaseName(image)
+		}
+		command = image + strings.TrimPrefix(rest, `"`)
+	}
+	return "“" + n.show(command, limit) + "”"
+}
+
+func cutPrefixFold(text, prefix string) (rest string, found bool) {
+	if len(text) < len(prefix) || !strings.EqualFold(text[:len(prefix)], prefix) {
+		return text, false
+	}
+	return text[len(prefix):], true
+}
+
+// optional formats text, unless there is none.
+func optional(format, text string) string {
+	if text == "" {
+		return ""
+	}
+	return fmt.Sprintf(format, text)
+}
+
+// list joins up to limit items as in a sentence.
+func list(items []string, limit int) string {
+	if len(items) > limit {
+		items = append(slices.Clone(items[:limit]), fmt.Sprintf("%d more", len(items)-limit))
+	}
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
+}
+
+// maxListed bounds any list of names in an incident.
+const maxListed = 1000
+
+// appendNew appends an item that is not empty and not yet there in any letter case.
+func appendNew(items []string, item string) []string {
+	if item == "" || len(items) >= maxListed || slices.ContainsFunc(items, func(have string) bool { return strings.EqualFold(have, item) }) {
+		return items
+	}
+	return append(items, item)
+}
