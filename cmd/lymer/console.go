@@ -4,7 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -55,10 +58,16 @@ func startStreamProgress(cmd *cobra.Command, in *pipeline.Input) *report.Progres
 
 // explainReading names all that was ignored, assumed or unreadable.
 func explainReading(cmd *cobra.Command, reading *pipeline.Reading) {
+	ignored := map[string][]string{}
 	for _, file := range reading.Files {
 		if file.Ignored != "" {
-			warn(cmd, "ignored %s: %s", file.Path, file.Ignored)
+			ignored[file.Ignored] = append(ignored[file.Ignored], file.Path)
 		}
+	}
+	for _, reason := range slices.Sorted(maps.Keys(ignored)) {
+		warn(cmd, "ignored %s: %s", firstFew(ignored[reason]), reason)
+	}
+	for _, file := range reading.Files {
 		for _, note := range file.Notes {
 			warn(cmd, "note: %s: %s", file.Path, note)
 		}
@@ -93,4 +102,12 @@ func counted[N int | int64](n N, noun string) string {
 		noun += "s"
 	}
 	return fmt.Sprint(n, " ", noun)
+}
+
+func firstFew(items []string) string {
+	const few = 5
+	if len(items) > few+1 {
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:few], ", "), len(items)-few)
+	}
+	return strings.Join(items, ", ")
 }

@@ -96,11 +96,3 @@ func summariseScan(cmd *cobra.Command, j *job, scanned *pipeline.Scanned, least 
 		}
 	}
 }
-
-func firstFew(items []string) string {
-	const few = 5
-	if len(items) > few+1 {
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:few], ", "), len(items)-few)
-	}
-	return strings.Join(items, ", ")
-}

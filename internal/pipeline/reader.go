@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"slices"
@@ -45,11 +46,11 @@ func read(ctx context.Context, in *Input, hash bool, out io.Writer, newStage fun
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.err != nil {
+	if err := cmp.Or(r.err, ctx.Err()); err != nil {
 		for _, l := range r.cutting {
 			l.stop()
 		}
-		return nil, r.err
+		return nil, err
 	}
 	return r.tally.reading(r.lanes), nil
 }

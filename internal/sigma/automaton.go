@@ -15,7 +15,8 @@ import (
 type automaton struct {
 	program *syntax.Prog
 	states  []automatonState
-	next    []int32 // by state and ASCII byte
+	next    []int32              // by state and ASCII byte
+	classes [utf8.RuneSelf]uint8 // bytes of one class are all the same to the expression
 	wide    map[[2]int32]int32
 	known   map[string]int32
 	visited literal.Marks
@@ -37,14 +38,38 @@ const (
 	firstState = 1
 	endOfText  = -1
 	// automatonBytes is where an automaton gives up: some expressions have exponentially many states.
-	automatonBytes = 4 << 20
+	automatonBytes = 6 << 20
 )
 
 func newAutomaton(program *syntax.Prog) *automaton {
 	a := &automaton{program: program, wide: map[[2]int32]int32{}, known: map[string]int32{}}
 	a.states, a.next = make([]automatonState, firstState), make([]int32, firstState*utf8.RuneSelf)
 	a.intern(nil, endOfText)
+	a.divide(syntax.IsWordChar)
+	a.divide(func(r rune) bool { return r == '\n' })
+	for i := range program.Inst {
+		if inst := &program.Inst[i]; inst.Op >= syntax.InstRune {
+			a.divide(inst.MatchRune)
+		}
+	}
 	return a
+}
+
+// divide splits each class into the bytes that pass a test and those that do not.
+func (a *automaton) divide(test func(rune) bool) {
+	var renumbered [utf8.RuneSelf][2]uint8
+	count := uint8(0)
+	for c, class := range a.classes {
+		slot := &renumbered[class][0]
+		if test(rune(c)) {
+			slot = &renumbered[class][1]
+		}
+		if *slot == 0 {
+			count++
+			*slot = count
+		}
+		a.classes[c] = *slot - 1
+	}
 }
 
 // match reports ok false when the automaton has grown too large to be of use.
@@ -76,7 +101,11 @@ func (a *automaton) transition(state int32, r rune) int32 {
 		slot := int(state)*utf8.RuneSelf + int(r)
 		if a.next[slot] == unexplored {
 			next := a.explore(state, r)
-			a.next[slot] = next
+			for c, class := range a.classes {
+				if class == a.classes[r] {
+					a.next[int(state)*utf8.RuneSelf+c] = next
+				}
+			}
 		}
 		return a.next[slot]
 	}

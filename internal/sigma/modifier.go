@@ -119,6 +119,12 @@ func (ic *itemCompiler) item(item *Item) (*expr, error) {
 	if !c.all {
 		test = anyOf(tests...)
 	}
+	if c.negated && c.kind == "fieldref" {
+		// A field that is not there differs from nothing.
+		for _, other := range item.Values {
+			present = allOf(present, &expr{op: opPresent, field: event.KeyOf(other)})
+		}
+	}
 	if c.negated {
 		test = allOf(present, not(test))
 	}

@@ -107,7 +107,7 @@ func (p pattern) test(field event.Key, at anchor, cased bool) *expr {
 		if i == len(p)-1 {
 			stands |= at & atEnd
 		}
-		if stands != anywhere || len(run.text) >= shortestGuard {
+		if stands != anywhere || worthSeeking(run.text) {
 			needed = append(needed, hasWord(field, literal.Fold(run.text), stands))
 		}
 		if !cased {

@@ -132,6 +132,9 @@ type fieldWord struct {
 	word
 }
 
+// fewWords are quicker to look for one by one, when a rule asks, than to keep in an index.
+const fewWords = 4
+
 // A linker assembles a program.
 type linker struct {
 	atoms []*node
@@ -164,6 +167,10 @@ func newProgram(rules []*Rule, logic []*expr) *program {
 	positions := map[purpose]int32{}
 	for _, atom := range l.atoms {
 		use := purpose{atom.leaf.field, p.triggers[atom.atom] != nil}
+		if !use.eager && len(atom.leaf.words) <= fewWords {
+			atom.op = opCheck
+			continue
+		}
 		position, known := positions[use]
 		if !known {
 			position = int32(len(p.fields))

@@ -13,6 +13,8 @@ type subject struct {
 	whole  []byte
 	joined bool
 	folded []byte
+	// Many tests in a row fold the same field.
+	lastText, lastFolded string
 
 	// A rule tests one address against many ranges.
 	addressText string
@@ -25,7 +27,7 @@ type subject struct {
 
 func (s *subject) reset(e *event.Event) {
 	s.event, s.joined, s.folded = e, false, s.folded[:0]
-	s.addressText, s.parsed = "", netip.Addr{}
+	s.addressText, s.parsed, s.lastText, s.lastFolded = "", netip.Addr{}, "", ""
 }
 
 // text returns a field's text and whether the event has the field.
@@ -48,13 +50,17 @@ func (s *subject) text(field event.Key) (string, bool) {
 
 // fold's result is valid until the next reset.
 func (s *subject) fold(text string) string {
+	if text == s.lastText {
+		return s.lastFolded
+	}
 	// Many patterns may fold one long text; earlier results keep the old buffer alive only while in use.
 	if len(s.folded) > 1<<20 {
 		s.folded = nil
 	}
 	start := len(s.folded)
 	s.folded = literal.AppendFolded(s.folded, event.Bytes(text))
-	return event.Borrow(s.folded[start:])
+	s.lastText, s.lastFolded = text, event.Borrow(s.folded[start:])
+	return s.lastFolded
 }
 
 // address returns the zero Addr, which is in no range, for text that is no address.

@@ -150,7 +150,7 @@ func flatten(fields map[string]any, name string, value any) {
 func sameAsExported(f *event.Field, exported string) bool {
 	text := string(f.Raw)
 	return text == exported || strings.TrimSpace(text) == exported || text == "{"+exported+"}" ||
-		len(text) == len(timeLayout) && text[:len(text)-2]+"Z" == exported
+		len(text) == len("2006-01-02T15:04:05.0000000Z") && text[:len(text)-2]+"Z" == exported
 }
 
 func BenchmarkCorpus(b *testing.B) {

@@ -153,7 +153,11 @@ func appendXMLText(dst, raw []byte) []byte { return event.UTF16.Append(dst, trim
 // appendANSI assumes the Western code page: a log does not say which one its machine used.
 func appendANSI(dst, raw []byte) []byte {
 	for _, c := range bytes.TrimRight(raw, "\x00") {
-		dst = utf8.AppendRune(dst, charmap.Windows1252.DecodeByte(c))
+		if c < utf8.RuneSelf {
+			dst = append(dst, c)
+		} else {
+			dst = utf8.AppendRune(dst, charmap.Windows1252.DecodeByte(c))
+		}
 	}
 	return dst
 }
@@ -244,7 +248,6 @@ func appendSID(dst, raw []byte) []byte {
 	return dst
 }
 
-const timeLayout = "2006-01-02T15:04:05.0000000Z"
 
 // fileTime converts a count of 100 ns since 1601.
 func fileTime(ticks uint64) time.Time {
@@ -256,7 +259,7 @@ func appendFileTime(dst, raw []byte) []byte {
 	if len(raw) != 8 {
 		return appendBinary(dst, raw)
 	}
-	return fileTime(u64(raw, 0)).AppendFormat(dst, timeLayout)
+	return appendTime(dst, fileTime(u64(raw, 0)))
 }
 
 func appendSystemTime(dst, raw []byte) []byte {
@@ -269,5 +272,15 @@ func appendSystemTime(dst, raw []byte) []byte {
 		t = time.Date(year, time.Month(u16(raw, 2)), u16(raw, 6),
 			u16(raw, 8), u16(raw, 10), u16(raw, 12), u16(raw, 14)*int(time.Millisecond), time.UTC)
 	}
-	return t.AppendFormat(dst, timeLayout)
+	return appendTime(dst, t)
+}
+
+// appendTime writes seven digits of fraction, as Windows does. It adds them
+// itself because the time package is quick only with RFC 3339 unchanged.
+func appendTime(dst []byte, t time.Time) []byte {
+	dst = t.AppendFormat(dst, time.RFC3339)
+	point := len(dst) - len("Z")
+	dst = strconv.AppendInt(dst[:point], 1e7+int64(t.Nanosecond()/100), 10)
+	dst[point] = '.'
+	return append(dst, 'Z')
 }

@@ -147,7 +147,7 @@ func (d *decoder) restorePayload() {
 	if !strings.Contains(e.Channel, "/") && !strings.EqualFold(e.Channel, "Security") && e.Field(derivedData.Key) == nil {
 		d.items = d.items[:0]
 		for _, key := range paramKeys {
-			if f := e.Field(key); f != nil {
+			if f := e.Field(key); f != nil && d.ecs {
 				d.items = append(d.items, *f)
 			}
 		}

@@ -140,6 +140,8 @@ func (s *scanner) value(k *key, at int, inArray bool) int {
 			if end == at || s.data[at] != '-' && s.data[at]-'0' > 9 {
 				return s.fail(at, "a value")
 			}
+			// A table with gaps in a column comes back from pandas with 3.0 for 3.
+			value.Raw = bytes.TrimSuffix(value.Raw, []byte(".0"))
 		}
 	}
 	if inArray {

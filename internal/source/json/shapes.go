@@ -93,9 +93,10 @@ var flatHeaders = map[string]string{
 	"UserID": "Security_UserID", "ActivityID": "Correlation_ActivityID", "activity_id": "Correlation_ActivityID",
 	"level": "Level", "Task": "Task", "task": "Task", "Keywords": "Keywords", "keywords": "Keywords",
 	"Version": "Version", "version": "Version", "Opcode": "Opcode", "opcode": "Opcode",
-	"Execution_ProcessID": "Execution_ProcessID", "Execution_ThreadID": "Execution_ThreadID",
-	"Security_UserID": "Security_UserID", "Correlation_ActivityID": "Correlation_ActivityID",
 }
+
+// attributed lists the elements of System whose attributes Sigma names Element_Attribute.
+var attributed = []string{"Provider", "EventID", "Execution", "Security", "Correlation"}
 
 // flatEnvelope lists what shippers add beside the payload.
 var flatEnvelope = []string{
@@ -109,13 +110,19 @@ func flatMeaning(name string) meaning {
 		// Payloads have a HostName too, so only some names may come in any case.
 		header, known = flatHeaders[lower]
 	}
+	if element, _, cut := strings.Cut(name, "_"); !known && cut && slices.Contains(attributed, element) {
+		header, known = name, true
+	}
 	switch {
 	case strings.HasPrefix(name, "System_"):
 		return meaning{name: event.NewName(strings.TrimPrefix(name, "System_"), event.Header), use: asHidden}
 	case known:
 		return meaning{name: event.NewName(header, event.Header)}
-	case name == "winlog":
+	case name == "winlog" || name == "event_data":
 		return meaning{name: event.NewName(name, event.Envelope), use: asBeat}
+	case name == "@file" || name == "@record":
+		// Lymer's own output says where the event was. A keyword must not match that.
+		return meaning{name: event.NewName(name, event.Derived)}
 	case strings.HasPrefix(name, "@") || slices.Contains(flatEnvelope, name):
 		return meaning{name: event.NewName(name, event.Envelope)}
 	}

@@ -2,6 +2,7 @@ package json
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -159,16 +160,17 @@ func (s *splitter) measure(data []byte) (size int, whole bool) {
 		s.byLine = false
 	}
 	size, whole = s.objectEnd(data)
-	if whole && s.arrays == 0 && size+1 < len(data) && (data[size] == '\n' || data[size] == '\r') {
+	if whole && s.arrays == 0 && bytes.HasPrefix(bytes.TrimPrefix(data[size:], []byte("\r")), []byte("\n")) {
 		s.byLine = bytes.IndexByte(data[:size], '\n') < 0
 	}
 	return size, whole
 }
 
-// objectEnd follows brackets. A damaged object ends before the next line that
-// must begin a record, so that it takes no other with it.
+// objectEnd follows brackets. Once a brace stands where no value can, the object
+// is damaged, and ends before the first line that could begin a record.
 func (s *splitter) objectEnd(data []byte) (size int, whole bool) {
 	depth, lineEnd, expectsValue := 0, -1, false
+	suspect := 0
 	for at := 0; at < len(data); at++ {
 		if at > lineEnd {
 			if lineEnd = bytes.IndexByte(data[at:], '\n'); lineEnd < 0 {
@@ -179,10 +181,11 @@ func (s *splitter) objectEnd(data []byte) (size int, whole bool) {
 		switch c := data[at]; c {
 		case ' ', '\t', '\r':
 		case '\n':
-			rest := bytes.TrimLeft(data[at+1:], " \t")
-			oneLine := depth == 1 && bytes.HasPrefix(data[at+1:], []byte(`{"`))
-			if oneLine || !expectsValue && bytes.HasPrefix(rest, []byte("{")) {
-				return at, true
+			if suspect == 0 && bytes.HasPrefix(data[at+1:], []byte("{")) {
+				suspect = at
+			}
+			if !expectsValue && bytes.HasPrefix(bytes.TrimLeft(data[at+1:], " \t"), []byte("{")) {
+				return cmp.Or(suspect, at), true
 			}
 		case '"':
 			end := stringEnd(data[:lineEnd], at+1)
@@ -199,6 +202,9 @@ func (s *splitter) objectEnd(data []byte) (size int, whole bool) {
 		default:
 			expectsValue = c == ':' || c == ',' && depth > 1
 		}
+	}
+	if suspect > 0 && s.err != nil {
+		return suspect, true
 	}
 	return len(data), false
 }

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"lymer/internal/event"
+	"lymer/internal/simulate"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"lymer": main})
+}
+
+// TestScripts runs testdata/*.txtar. In them, "status N ARGS..." runs lymer and checks its exit status.
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: map[string]func(*testscript.TestScript, bool, []string){
+		"status": func(ts *testscript.TestScript, _ bool, args []string) {
+			got := "0"
+			if err := ts.Exec("lymer", args[1:]...); err != nil {
+				got = strings.TrimPrefix(err.Error(), "exit status ")
+			}
+			if got != args[0] {
+				ts.Fatalf("exit status %s, want %s", got, args[0])
+			}
+		},
+	}})
+}
+
+type hunted struct {
+	Events           int
+	Incidents, Leads []event.Incident
+}
+
+func mustRun(t *testing.T, args ...string) []byte {
+	t.Helper()
+	var stdout, stderr bytes.Buffer
+	if status := run(args, nil, &stdout, &stderr); status != 0 {
+		t.Fatalf("lymer %s: exit status %d\n%s", args[0], status, &stderr)
+	}
+	return stdout.Bytes()
+}
+
+func readJSON(t *testing.T, path string, into any) {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err == nil {
+		err = json.Unmarshal(text, into)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func hunt(t *testing.T, args ...string) (result hunted, out string) {
+	t.Helper()
+	out = t.TempDir()
+	mustRun(t, append([]string{"hunt", "--out", out}, args...)...)
+	readJSON(t, filepath.Join(out, "incidents.json"), &result)
+	return result, out
+}
+
+// shortNames drops domains and case.
+func shortNames(names []string) []string {
+	var short []string
+	for _, name := range names {
+		if !event.IsAddress(name) && !strings.Contains(name, `\`) {
+			name, _, _ = strings.Cut(name, ".")
+		}
+		short = append(short, strings.ToLower(name))
+	}
+	slices.Sort(short)
+	return short
+}
+
+func TestSimulatedIntrusionIsOneIncident(t *testing.T) {
+	for seed := range uint64(3) {
+		t.Run(strconv.FormatUint(seed, 10), func(t *testing.T) {
+			logs := filepath.Join(t.TempDir(), "logs")
+			truth, err := simulate.Write(logs, seed)
+			if err != nil {
+				t.Fatal(err)
+			}
+			result, _ := hunt(t, logs)
+			if len(result.Incidents) != 1 {
+				t.Fatalf("%d incidents", len(result.Incidents))
+			}
+			got := result.Incidents[0]
+			if !slices.Equal(shortNames(got.Hosts), shortNames(truth.Hosts)) || !slices.Equal(shortNames(got.Accounts), shortNames(truth.Accounts)) {
+				t.Errorf("named %v and %v, want %v and %v", got.Hosts, got.Accounts, truth.Hosts, truth.Accounts)
+			}
+		})
+	}
+}
