@@ -1,6 +1,7 @@
 package correlate
 
 import (
+	"slices"
 	"time"
 
 	"lymer/internal/event"
@@ -95,8 +96,10 @@ func (d *deed) thread() *actor {
 // instrument reports whether an actor that led to something hostile is itself
 // the intruder's, and not an ordinary program that was abused.
 func (a *actor) instrument() bool {
-	entered := a.birth != nil && a.birth.Verb == event.Injected
-	return !a.isHub && (a.kind != process || a.name == "" || entered || shell(a.name) && !a.stock() || stray(a.name))
+	planted := slices.ContainsFunc(a.causes, func(c cause) bool {
+		return c.how == injected || c.how == wrote || c.owner != nil && (c.kind == service || c.kind == task)
+	})
+	return !a.isHub && (a.kind != process || a.name == "" || planted || shell(a.name) && !a.stock() || stray(a.name))
 }
 
 // stock reports whether a process runs one of Windows' own scripts, which nobody was seen to write.

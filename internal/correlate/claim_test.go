@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"lymer/internal/event"
 )
 
 func TestParseClaim(t *testing.T) {
@@ -39,4 +41,49 @@ func FuzzParseClaim(f *testing.F) {
 			t.Errorf("ParseClaim(%q) = %v", text, claim)
 		}
 	})
+}
+
+func TestClaims(t *testing.T) {
+	build := func() *world {
+		w := newWorld()
+		w.has("10.0.0.1").breakIn()
+		w.wait(3*day).at(ws2, bob).logOn(event.RemoteDesktop, "192.0.2.9")
+		w.run(w.run(explorer, `C:\Temp\quiet.exe`), "nltest")
+		return w
+	}
+	for _, c := range []struct {
+		compromised, benign, want string
+	}{
+		{"", "", ws1},
+		{"", "WS1", ""},
+		{"", "10.0.0.1", ""},
+		{"", "ann@corp.example", ""},
+		{"", `OTHER\ann`, ws1},
+		{"", "ann@2026-03-03..", ws1},
+		{"ws2", "ann", ws2},
+		{"bob@2026-03-04", "ann", ws2},
+		{"192.0.2.9", "ann", ws2},
+		{"quiet.exe", "ann", ws2},
+		{"ws2@2026-04-01", "ann", ""},
+	} {
+		t.Run("+"+c.compromised+" -"+c.benign, func(t *testing.T) {
+			claims := func(text string) []Claim {
+				if claim, err := ParseClaim(text, time.UTC); err == nil {
+					return []Claim{claim}
+				}
+				return nil
+			}
+			result := build().hunt(t, Options{Compromised: claims(c.compromised), Benign: claims(c.benign)})
+			var hosts []string
+			for _, incident := range result.Incidents {
+				hosts = append(hosts, incident.Hosts...)
+			}
+			if strings.Join(hosts, " ") != c.want {
+				t.Errorf("incidents on %q, want %q", hosts, c.want)
+			}
+			if fruitless := c.compromised != "" && c.want == ""; fruitless != (len(result.Notes) > 0) {
+				t.Errorf("notes: %q", result.Notes)
+			}
+		})
+	}
 }

@@ -23,7 +23,7 @@ func (n *narrator) clause(d *deed, limit int) string {
 }
 
 func (n *narrator) hostClause(d *deed, limit int) string {
-	who, target, detail := n.who(d), n.show(d.Target, limit), n.show(d.Detail, limit)
+	who, target, detail := n.who(d), n.path(d.Target, limit), n.show(d.Detail, limit)
 	switch d.Verb {
 	case event.Started:
 		return n.startClause(d, limit)
@@ -43,7 +43,7 @@ func (n *narrator) hostClause(d *deed, limit int) string {
 	case event.Deleted:
 		return fmt.Sprintf("%s deleted %s", who, target)
 	case event.Configured:
-		return fmt.Sprintf("%s changed %s%s", who, target, optional(" (%s)", n.name(d.Detail)))
+		return fmt.Sprintf("%s changed %s%s", who, target, optional(" (%s)", detail))
 	case event.Installed:
 		return fmt.Sprintf("%s installed the service %s%s", who, target, optional(", to run “%s”", detail))
 	case event.Scheduled:

@@ -12,7 +12,7 @@ import (
 
 const (
 	// alertBudget bounds the memory of the alerts that are kept, with all that is later built on them.
-	alertBudget = 56 << 20
+	alertBudget = 40 << 20
 	// overhead is about what a kept alert or activity costs beyond its text.
 	overhead = 900
 	// maxHourly is how many alerts of one series are kept in an hour.

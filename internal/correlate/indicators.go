@@ -25,7 +25,7 @@ func (n *narrator) indicators(v verdict) []event.Indicator {
 			add("domain", address, "looked up by the intruder's program")
 		}
 	}
-	for _, d := range n.intrusion.deeds {
+	for _, d := range n.deeds {
 		on := " on " + n.name(d.host.label())
 		switch {
 		case d.Verb == event.Started && d.actor.owner != nil && stray(d.Process.Image):

@@ -40,6 +40,7 @@ func (d *directory) inquire(claims []Claim) ([]*intrusion, []string) {
 		}
 	}
 	q.joinFootholds()
+	q.fillGaps()
 	for _, f := range q.footholds {
 		f.sweep()
 	}
@@ -183,7 +184,7 @@ func traceDelivery(d *deed) {
 
 // joinFootholds joins what stands on its own and shares a host or a domain account.
 func (q *inquiry) joinFootholds() {
-	slices.SortStableFunc(q.footholds, func(a, b *foothold) int { return a.from.Compare(b.from) })
+	slices.SortStableFunc(q.footholds, byStart)
 	type alike struct {
 		host *host
 		top  *event.Rule
@@ -220,6 +221,24 @@ func (f *foothold) meet(earlier []*foothold, leadReach time.Duration, why string
 	}
 	return append(earlier, f)
 }
+
+// fillGaps takes the weak bursts that lie between two of an incident's footholds on one host.
+func (q *inquiry) fillGaps() {
+	for _, h := range q.hosts {
+		held := slices.SortedStableFunc(slices.Values(h.footholds), byStart)
+		for _, b := range q.weak[h] {
+			next, _ := slices.BinarySearchFunc(held, &foothold{from: b.start()}, byStart)
+			if next == 0 || next == len(held) || !slices.ContainsFunc(b, func(d *deed) bool { return d.weight >= notableWeight && d.ownRule() }) {
+				continue
+			}
+			if in := held[next].owner.whole(); in.grave() && in == held[next-1].owner.whole() {
+				q.footholds = append(q.footholds, in.hold(b, rate(b)))
+			}
+		}
+	}
+}
+
+func byStart(a, b *foothold) int { return a.from.Compare(b.from) }
 
 // grave reports whether an intrusion is already known to be an incident.
 func (in *intrusion) grave() bool {

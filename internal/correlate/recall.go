@@ -11,7 +11,7 @@ import (
 
 const (
 	// recallBudget bounds the memory of the quiet activities that are read back.
-	recallBudget = 56 << 20
+	recallBudget = 40 << 20
 	maxWindows   = 2000
 	// A window reaches this far from its burst, and the longer way for logons and for a heavy burst.
 	shortReach = time.Hour

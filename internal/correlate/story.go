@@ -62,7 +62,9 @@ func (n *narrator) importance(d *deed) float64 {
 	case d.actor != nil && d.actor.onErrand():
 		return d.weight / 3
 	case own && d.tactic != impact && d.thread() != nil && d.actor.ordered():
-		structural = max(structural, notableWeight)
+		if structural = max(structural, notableWeight); d.tactic == persistence {
+			structural = max(structural, important) // all of it has to be found and removed
+		}
 	case !own && (d.incidental() || d.Verb == event.Scripted) && d.weight <= mediumWeight:
 		return max(structural, d.weight/3)
 	case d.weight < lowWeight && structural == 0:
@@ -152,10 +154,10 @@ func (n *narrator) group() []*episode {
 	}
 	var episodes []*episode
 	byTopic, byRole := map[topic]*episode{}, map[role]*episode{}
-	for _, d := range n.intrusion.deeds {
+	for _, d := range n.deeds {
 		importance := n.importance(d)
 		// However quiet, the first deed is kept, so that no story is empty.
-		if importance == 0 && len(d.findings) == 0 && d != n.intrusion.deeds[0] {
+		if importance == 0 && len(d.findings) == 0 && d != n.deeds[0] {
 			continue
 		}
 		// What a program does in the same spirit as its start is part of that step.

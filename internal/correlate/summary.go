@@ -38,7 +38,7 @@ func (n *narrator) incident() event.Incident {
 	}
 	// The first deed stays the same as later evidence is added.
 	incident.ID = fmt.Sprintf("%016x", n.episodes[0].lead.ID)
-	incident.Title, incident.Summary = n.title(v), n.summary(v, &incident)
+	incident.Title, incident.Summary = n.title(v), n.summary(v, incident.End)
 	incident.Reasons, incident.Unknowns = n.reasons(), n.unknowns(v)
 	incident.Graph, incident.Indicators = n.graph(v), n.indicators(v)
 	return incident
@@ -115,30 +115,24 @@ func (n *narrator) labels(hosts []*host) []string {
 	return labels
 }
 
-func (n *narrator) summary(v verdict, incident *event.Incident) string {
-	first := n.episodes[0].lead
-	sentences := []string{fmt.Sprintf("The first sign is on %s, on %s: %s.", n.name(first.host.label()), first.Time.UTC().Format(timeLayout), n.clause(first, nameText))}
-	var later []string
-	for _, e := range n.episodes[1:] {
-		for _, outcome := range outcomes() {
-			if e.lead.tactic == outcome[0] && e.importance >= important && outcome[0] != first.tactic {
-				later = appendNew(later, n.outcome(outcome))
-			}
-		}
-	}
-	if len(later) > 0 {
-		sentences = append(sentences, fmt.Sprintf("Signs of %s follow, until %s.", list(later, len(later)), incident.End.UTC().Format(timeLayout)))
-	}
-	if n.points >= incidentPoints {
-		sentences = append(sentences, n.losses()...)
-	}
-	lost := list(slices.Concat(n.labels(v.lost), v.accounts), 8)
+func (n *narrator) summary(v verdict, end time.Time) string {
+	first, lost := n.episodes[0].lead, list(slices.Concat(n.labels(v.lost), v.accounts), 8)
+	opening := fmt.Sprintf("The first sign is on %s, on %s: %s.", n.name(first.host.label()), first.Time.UTC().Format(timeLayout), n.clause(first, nameText))
 	if n.points < incidentPoints {
-		return strings.Join(sentences, " ") + " This is too little to call an intrusion, and may be ordinary work." + optional(" If nobody can explain it, look into %s.", lost)
+		return opening + " This is too little to call an intrusion, and may be ordinary work." + optional(" If nobody can explain it, look into %s.", lost)
 	}
-	return strings.Join(sentences, " ") + optional(" Treat %s as compromised.", lost) +
-		optional(" The intruder also reached for %s; these logs do not show with what success.", list(v.targets, 4)) +
-		optional(" The intruder used %s.", list(v.addresses, 4))
+	if end.Sub(first.Time) >= time.Minute {
+		opening += fmt.Sprintf(" The last is on %s.", end.UTC().Format(timeLayout))
+	}
+	return strings.Join(slices.DeleteFunc(slices.Concat(
+		[]string{optional("Treat %s as compromised.", lost)},
+		n.losses(),
+		[]string{
+			opening,
+			optional("The intruder used %s.", list(v.addresses, 4)),
+			optional("The intruder also reached for %s; these logs do not show with what success.", list(v.targets, 4)),
+		},
+	), func(sentence string) bool { return sentence == "" }), " ")
 }
 
 // losses says what the intruder went after.
@@ -183,7 +177,7 @@ func (n *narrator) reasons() []string {
 		}
 		reasons = append(reasons, "One chain of causes advances from "+strings.Join(names, " to ")+".")
 	}
-	if len(n.ties) > 0 && len(n.episodes) > 1 {
+	if len(n.ties) > 0 && n.episodes[len(n.episodes)-1].lead.Time.Sub(n.episodes[0].lead.Time) > burstGap {
 		reasons = append(reasons, "Its parts were joined because "+list(n.ties, len(n.ties))+".")
 	}
 	for _, f := range n.counted {
@@ -208,7 +202,7 @@ func (n *narrator) unknowns(v verdict) []string {
 			cleared = append(cleared, n.name(h.label()))
 		}
 	}
-	for _, d := range n.intrusion.deeds {
+	for _, d := range n.deeds {
 		if d.reachesOut() && d.deliberate() && (d.peer == nil || !d.peer.logged) {
 			unseen = appendNew(unseen, n.place(d))
 		}

@@ -73,9 +73,10 @@ func (d *deed) judgeTactic() {
 			if f.Rule.Builtin {
 				vote *= 2 // these are tagged only with what they show
 			}
-			if tactic == execution {
+			switch tactic {
+			case execution:
 				vote /= 2 // true of every command, and so says least
-			} else if tactic == usual {
+			case usual:
 				vote *= 1.5
 			}
 			if votes[tactic] += vote; votes[tactic] > votes[d.tactic] {

@@ -33,6 +33,15 @@ func (n *narrator) show(text string, limit int) string {
 	return string(runes)
 }
 
+// path shortens a path or a key in the middle, because its end says most.
+func (n *narrator) path(text string, limit int) string {
+	text = n.mask(text)
+	if runes := []rune(text); len(runes) > limit {
+		text = string(runes[:limit/3]) + "…" + string(runes[len(runes)-limit/2:])
+	}
+	return n.show(text, limit)
+}
+
 func (n *narrator) name(text string) string { return n.show(text, nameText) }
 
 // command shows a command line without the path of a program that is in its usual place.

@@ -24,7 +24,7 @@ func (n *narrator) judge() verdict {
 			v.lost = append(v.lost, h)
 		}
 	}
-	for _, d := range n.intrusion.deeds {
+	for _, d := range n.deeds {
 		if d.arrives() {
 			lose(d.peer) // whoever logs on from a host holds it
 		}
@@ -32,7 +32,7 @@ func (n *narrator) judge() verdict {
 			lose(d.host)
 		}
 	}
-	for _, d := range n.intrusion.deeds {
+	for _, d := range n.deeds {
 		if !slices.Contains(v.lost, d.host) {
 			v.targets = appendNew(v.targets, d.host.name)
 		}
@@ -75,7 +75,7 @@ func (d *deed) deliberate() bool {
 	told := func(place string) bool {
 		return place != "" && strings.Contains(strings.ToLower(d.actor.birth.Detail), strings.ToLower(place))
 	}
-	return d.actor.birth != nil && (told(d.Peer) || told(d.peerDomain) || told(d.Target) || d.peer != nil && told(d.peer.short))
+	return d.actor.birth != nil && (d.actor.birth.weight >= highWeight || told(d.Peer) || told(d.peerDomain) || told(d.Target) || d.peer != nil && told(d.peer.short))
 }
 
 // controls reports whether a connection or a lookup leads to something of the
@@ -125,7 +125,7 @@ func (n *narrator) lostAccounts() []string {
 			accounts[at] = spelled
 		}
 	}
-	for _, d := range n.intrusion.deeds {
+	for _, d := range n.deeds {
 		acted := d.actor != nil && d.actor.owner != nil && (d.actor.birth == d || d.weight >= lowWeight)
 		// An account is not lost by being tried, by receiving a file, or by having a ticket asked for in its name.
 		passive := d.Verb == event.Refused || d.Verb == event.Authenticated || d.Verb == event.Detected || courier(d.Process.Image)

@@ -51,11 +51,11 @@ func (w *world) wait(d time.Duration) *world {
 	return w
 }
 
-// rule returns the rule written as "level tactic title".
+// rule returns the rule written as "level tactic title". A title that begins with Own is a built-in rule's.
 func (w *world) rule(text string) *event.Rule {
 	if w.rules[text] == nil {
 		words := strings.SplitN(text, " ", 3)
-		rule := &event.Rule{Detector: "sigma", ID: text, Title: words[2], Tactics: words[1:2]}
+		rule := &event.Rule{Detector: "sigma", ID: text, Title: words[2], Tactics: words[1:2], Builtin: strings.HasPrefix(words[2], "Own ")}
 		if err := rule.Level.UnmarshalText([]byte(words[0])); err != nil {
 			panic(err)
 		}
