@@ -125,6 +125,9 @@ func (n *narrator) identityClause(d *deed) string {
 	case event.Replicated:
 		return n.user(d) + " asked for a copy of the domain's password hashes" + n.sessionPlace(d)
 	case event.Assumed:
+		if sameAccount(d.user, d.Target) {
+			return fmt.Sprintf("%s presented their credentials to %s", n.user(d), n.place(d))
+		}
 		return fmt.Sprintf("%s used the credentials of %s towards %s", n.who(d), target, n.place(d))
 	case event.CreatedAccount:
 		return fmt.Sprintf("%s created the account %s", n.user(d), target)
