@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -16,6 +17,8 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+
+	"lymer/internal/event"
 )
 
 func startBrowser(t *testing.T) context.Context {
@@ -125,6 +128,23 @@ func TestInBrowser(t *testing.T) {
 		p.await(`document.querySelector("#incident-1-step-2 .evidence")`)
 		p.do(chromedp.KeyEvent(kb.Enter))
 		p.await(`!document.querySelector(".evidence")`)
+	})
+
+	t.Run("a large graph is drawn between hosts, and then for each", func(t *testing.T) {
+		h := sampleHunt()
+		graph := &h.Incidents[0].Graph
+		for i, host := range slices.Concat(slices.Repeat([]string{"ws-14"}, 6), slices.Repeat([]string{"db-2"}, 6)) {
+			name := "tool" + digits(i)
+			graph.Edges = append(graph.Edges, event.Edge{From: graph.Nodes[len(graph.Nodes)-1].ID, To: name, Label: "started"})
+			graph.Nodes = append(graph.Nodes, event.Entity{ID: name, Kind: "process", Label: name, Host: host})
+		}
+		p := open(t, browser, h)
+		if between := p.evaluate(`document.querySelector(".canvas").textContent`); !strings.Contains(between, "db-2") || strings.Contains(between, "tool") {
+			t.Errorf("between hosts: %s", between)
+		}
+		wantAll(t, p.text(), "tool5")
+		p.do(chromedp.Click(chromedp.CSS(".tabs button:last-child")))
+		p.await(`document.body.innerText.includes("tool11") && !document.body.innerText.includes("tool5")`)
 	})
 
 	t.Run("hostile text stays text", func(t *testing.T) {

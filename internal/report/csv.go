@@ -77,17 +77,17 @@ type storyRow struct {
 
 // writeTimeline merges the stories with the alerts, in time order.
 func writeTimeline(w *bufio.Writer, f *findings) error {
-	w.WriteString(strings.TrimSuffix(AlertCSVHeader, "\n") + ",incident\n")
+	emit(w, []byte(strings.TrimSuffix(AlertCSVHeader, "\n")+",incident\n"))
 	story := storyRows(f)
 	for _, a := range f.hunt.Alerts {
 		for ; len(story) > 0 && !story[0].time.After(a.Time); story = story[1:] {
-			w.Write(story[0].row)
+			emit(w, story[0].row)
 		}
 		row := appendAlertCells(w.AvailableBuffer(), a, f.detailsOf(a))
-		w.Write(endRow(appendCell(row, f.incidentOf[a])))
+		emit(w, endRow(appendCell(row, f.incidentOf[a])))
 	}
 	for _, rest := range story {
-		w.Write(rest.row)
+		emit(w, rest.row)
 	}
 	return nil
 }
@@ -123,10 +123,10 @@ func storyRows(f *findings) []storyRow {
 
 // writeIndicators leaves out the leads: the list is fed to searches and blocks, and a lead may be innocent.
 func writeIndicators(w *bufio.Writer, f *findings) error {
-	w.WriteString("type,value,context,incident\n")
+	emit(w, []byte("type,value,context,incident\n"))
 	for _, incident := range f.incidents {
 		for _, found := range incident.Indicators {
-			w.Write(endRow(appendCells(w.AvailableBuffer(), found.Type, found.Value, found.Context, incident.ID)))
+			emit(w, endRow(appendCells(w.AvailableBuffer(), found.Type, found.Value, found.Context, incident.ID)))
 		}
 	}
 	return nil

@@ -30,7 +30,7 @@ func Print(w io.Writer, h *Hunt, dir string, style Style) {
 	s.put(span{text: "Full report: "})
 	s.put(span{bold, filepath.Join(dir, pageName)})
 	s.newline()
-	io.WriteString(w, s.String())
+	fmt.Fprint(w, s.String())
 }
 
 func summary(f *findings, style Style) *screen {

@@ -35,10 +35,10 @@ func NewProgress(w io.Writer, total int64, read, events *atomic.Int64) *Progress
 		for erase := ""; ; erase = eraseLine {
 			select {
 			case <-p.stop:
-				io.WriteString(w, erase)
+				fmt.Fprint(w, erase)
 				return
 			case <-ticker.C:
-				io.WriteString(w, eraseLine+progressLine(*p.stage.Load(), read.Load(), total, events.Load(), time.Since(start)))
+				fmt.Fprint(w, eraseLine+progressLine(*p.stage.Load(), read.Load(), total, events.Load(), time.Since(start)))
 			}
 		}
 	})

@@ -12,7 +12,7 @@ import (
 
 const pageName = "report.html"
 
-// An output is one of the files of a hunt. Its write function may leave errors in the writer.
+// An output is one of the files of a hunt.
 type output struct {
 	name  string
 	write func(*bufio.Writer, *findings) error
@@ -110,9 +110,14 @@ func createPrivate(path string) (*os.File, error) {
 	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 }
 
+// emit leaves any error in w, whose Flush returns it.
+func emit(w *bufio.Writer, line []byte) {
+	_, _ = w.Write(line)
+}
+
 func writeAlerts(w *bufio.Writer, f *findings) error {
 	for _, a := range f.hunt.Alerts {
-		w.Write(AppendAlert(w.AvailableBuffer(), a))
+		emit(w, AppendAlert(w.AvailableBuffer(), a))
 	}
 	return nil
 }

@@ -77,8 +77,8 @@ type Masker struct {
 func NewMasker(found []Finding) *Masker {
 	m := &Masker{}
 	for _, f := range found {
-		values := []string{f.value}
-		if f.Kind == NTLMHash { // tools differ in case, and in whether the LM half is there
+		values := []string{strings.TrimSpace(f.value)} // a batch file's echo leaves a space
+		if f.Kind == NTLMHash {                        // tools differ in case, and in whether the LM half is there
 			nt := f.value[strings.LastIndexByte(f.value, ':')+1:]
 			values = []string{strings.ToLower(nt), strings.ToUpper(nt)}
 		}

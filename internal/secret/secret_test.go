@@ -190,7 +190,7 @@ func TestSecretsInsideBase64(t *testing.T) {
 }
 
 func TestMaskerHidesKnownSecretsElsewhere(t *testing.T) {
-	m := NewMasker(Find("net user ann Tr0ub4dor /add\nnet user eve password\nnet user bo tool64.exe\nnet user backup1 backup1\n/ntlm:" + ntHash))
+	m := NewMasker(Find("net user ann \"Tr0ub4dor \" /add\nnet user eve password\nnet user bo tool64.exe\nnet user backup1 backup1\n/ntlm:" + ntHash))
 	for _, c := range []struct{ name, text, want string }{
 		{"bare", "tool.exe ann Tr0ub4dor db", "tool.exe ann [masked-password] db"},
 		{"joined to a flag", "tool.exe -xTr0ub4dor", "tool.exe -x[masked-password]"},
