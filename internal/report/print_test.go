@@ -82,6 +82,12 @@ func TestAbridgeSparesTheLastSentence(t *testing.T) {
 	}
 }
 
+func TestASummaryEndsWithAWholeSentence(t *testing.T) {
+	h := sampleHunt()
+	h.Incidents[0].Summary = "It began here. " + strings.Repeat("And so on ", 100)
+	wantAll(t, printed(h, Style{}), "It began here.\n")
+}
+
 func TestPlain(t *testing.T) {
 	for _, c := range []struct{ name, text, want string }{
 		{"ordinary", `C:\Users\Zoë\文書`, `C:\Users\Zoë\文書`},

@@ -13,7 +13,8 @@ import (
 func (s *screen) story(f *findings, incident event.Incident) {
 	s.wrap(2, span{bold, incident.Title}, badge(incident))
 	if incident.Summary != "" {
-		s.wrap(6, span{text: incident.Summary}, indent)
+		const lines = 5
+		s.wrap(lines+1, span{text: firstSentences(incident.Summary, lines*(s.width-len(indent.text)))}, indent)
 	}
 	s.newline()
 	exposed := slices.Compact(slices.Sorted(slices.Values(each(incident.Exposed, func(e event.Exposure) string {
@@ -61,6 +62,14 @@ func (s *screen) steps(f *findings, incident event.Incident) {
 	if len(shown) < len(incident.Steps) {
 		s.wrap(1, span{faint, fmt.Sprintf("These are %d of %d steps.", len(shown), len(incident.Steps))}, indent)
 	}
+}
+
+// firstSentences returns the whole sentences that fit in so many columns, or all of text if none does.
+func firstSentences(text string, columns int) string {
+	if head := fit(text, columns); head != text && strings.Contains(head, ". ") {
+		return head[:strings.LastIndex(head, ". ")+1]
+	}
+	return text
 }
 
 // abridge spares a step's last sentence, which says what the rest amounts to.
