@@ -101,7 +101,7 @@ func eventOf(l sigma.Logsource, fields map[string]yaml.Node) *event.Event {
 		switch {
 		case name == "EventID":
 			code = value.Value
-		case name == "Channel" && !(l.Service == "system" && fields["EventID"].Value == "104"):
+		case name == "Channel" && fields["EventID"].Value != "104": // whose own Channel is the log that was cleared
 			e.Channel = value.Value
 		default:
 			e.AddText(event.NewName(name, event.Payload), value.Value)

@@ -63,10 +63,11 @@ func newTier(words []Word, width int, vector bool) *tier {
 // gramCommonness guesses how often a gram occurs. Words resemble the text that
 // they are sought in, so a gram in many words is a common one.
 func (t *tier) gramCommonness(width int) func(gram string) int {
-	counts := make([]int32, len(t.filter))
-	count := func(text string, weight int32) {
+	counts := make([]uint8, len(t.filter))
+	count := func(text string, weight int) {
 		for at := range len(text) - width + 1 {
-			counts[t.hash(t.gramAt(text, at))] += weight
+			count := &counts[t.hash(t.gramAt(text, at))]
+			*count = uint8(min(int(*count)+weight, 255))
 		}
 	}
 	for _, word := range t.words {

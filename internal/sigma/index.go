@@ -14,7 +14,7 @@ import (
 // A fieldIndex finds the words of many atoms in one field.
 type fieldIndex struct {
 	key   event.Key
-	atoms []*node
+	atoms []node
 
 	// The rest is built when an event first has the field.
 	built       sync.Once

@@ -93,6 +93,9 @@ func (m *Matcher) holds(n *node) bool {
 	switch n.op {
 	case opWords:
 		if !m.searched.Has(n.field) {
+			if f := m.subject.event.Field(n.leaf.field); n.direct && f != nil && len(f.Raw) <= longValue {
+				break
+			}
 			m.search(n.field)
 		}
 		return m.atoms.Has(n.atom)

@@ -11,6 +11,7 @@ const (
 	memoSlots   = 1 << 13
 	memoBytes   = 2 << 20
 	memoLongest = 32 << 10
+	memoEnd     = 512
 )
 
 // A memo remembers which atoms a stored value made true, since image paths, call
@@ -33,9 +34,15 @@ type memoSlot struct {
 // recall returns the atoms of a field's value, and whether it is remembered. If not, pass hash to store.
 func (m *memo) recall(index *fieldIndex, f event.Field) (atoms []int32, hash uint64, found bool) {
 	if m.slots == nil {
-		m.seed, m.slots = maphash.MakeSeed(), make([]memoSlot, memoSlots)
+		m.seed, m.slots, m.raw = maphash.MakeSeed(), make([]memoSlot, memoSlots), make([]byte, 0, memoBytes+memoLongest)
 	}
-	hash = maphash.Bytes(m.seed, f.Raw) ^ index.salt
+	// The whole value is compared below, so its ends are enough to choose a slot.
+	if size := len(f.Raw); size <= 2*memoEnd {
+		hash = maphash.Bytes(m.seed, f.Raw)
+	} else {
+		hash = maphash.Bytes(m.seed, f.Raw[:memoEnd]) + 3*maphash.Bytes(m.seed, f.Raw[size-memoEnd:]) + uint64(size)
+	}
+	hash ^= index.salt
 	slot := &m.slots[hash%memoSlots]
 	if slot.hash != hash || slot.index != index || slot.encoding != f.Encoding || !bytes.Equal(m.raw[slot.rawFrom:slot.rawTo], f.Raw) {
 		return nil, hash, false

@@ -2,7 +2,6 @@ package sigma
 
 import (
 	"encoding/binary"
-	"math"
 	"slices"
 	"sync"
 
@@ -27,11 +26,22 @@ type program struct {
 // A node is an expr with its words replaced by an atom.
 type node struct {
 	op       op
+	direct   bool // the atom needs its index only for a long value
 	atom     int32
 	field    int32 // a position in program.fields, for an atom
 	children []node
 	leaf     *expr
+	expense  expense
 }
+
+// An expense orders a group's children, so that the cheap ones get the first chance to settle it.
+type expense uint8
+
+const (
+	settled  expense = iota // by a search that every event gets
+	searched                // when a rule asks
+	checked
+)
 
 // AppliesTo reports whether the rule's logsource takes in events of this kind.
 func (r *Rule) AppliesTo(kind *event.Kind) bool {
@@ -125,124 +135,4 @@ func (s *specialiser) leaf(x *expr) *expr {
 		s.trace, x = append(s.trace, 'n'), anyOf()
 	}
 	return x
-}
-
-type fieldWord struct {
-	field event.Key
-	word
-}
-
-// fewWords are quicker to look for one by one, when a rule asks, than to keep in an index.
-const fewWords = 4
-
-// A linker assembles a program.
-type linker struct {
-	atoms []*node
-	uses  map[fieldWord]int // how many atoms have each word
-}
-
-func newProgram(rules []*Rule, logic []*expr) *program {
-	p, l := &program{rules: rules, roots: make([]node, len(rules))}, linker{uses: map[fieldWord]int{}}
-	for i, x := range logic {
-		p.roots[i] = newNode(x)
-		l.number(&p.roots[i])
-	}
-	p.triggers = make([][]int32, len(l.atoms))
-	for i := range p.roots {
-		atoms, cost := l.needed(&p.roots[i])
-		if math.IsInf(cost, 1) {
-			p.always = append(p.always, int32(i))
-		}
-		for _, atom := range atoms {
-			p.triggers[atom] = append(p.triggers[atom], int32(i))
-		}
-	}
-
-	// A field has one index for its triggers and one for the rest. Triggers are
-	// the rare words, so the search that every event pays for seldom stumbles.
-	type purpose struct {
-		field event.Key
-		eager bool
-	}
-	positions := map[purpose]int32{}
-	for _, atom := range l.atoms {
-		use := purpose{atom.leaf.field, p.triggers[atom.atom] != nil}
-		if !use.eager && len(atom.leaf.words) <= fewWords {
-			atom.op = opCheck
-			continue
-		}
-		position, known := positions[use]
-		if !known {
-			position = int32(len(p.fields))
-			positions[use], p.fields = position, append(p.fields, &fieldIndex{key: use.field})
-			if use.eager {
-				p.eager = append(p.eager, position)
-			}
-		}
-		atom.field = position
-		p.fields[position].atoms = append(p.fields[position].atoms, atom)
-	}
-	return p
-}
-
-func newNode(x *expr) node {
-	n := node{op: x.op, leaf: x, children: make([]node, len(x.children))}
-	for i, child := range x.children {
-		n.children[i] = newNode(child)
-	}
-	// Words are all but free, so they get the first chance to settle a group.
-	slices.SortStableFunc(n.children, func(a, b node) int { return a.expense() - b.expense() })
-	return n
-}
-
-func (l *linker) number(n *node) {
-	for i := range n.children {
-		l.number(&n.children[i])
-	}
-	if n.op == opWords {
-		n.atom, l.atoms = int32(len(l.atoms)), append(l.atoms, n)
-		for _, w := range n.leaf.words {
-			l.uses[fieldWord{n.leaf.field, w}]++
-		}
-	}
-}
-
-// expense is 1 for a node with a check in it, and otherwise 0.
-func (n node) expense() int {
-	if n.op == opCheck || slices.ContainsFunc(n.children, func(child node) bool { return child.expense() > 0 }) {
-		return 1
-	}
-	return 0
-}
-
-// needed returns atoms of which one must be true for n to hold, and a guess at
-// how often that is: infinity if there are no such atoms.
-func (l *linker) needed(n *node) (atoms []int32, cost float64) {
-	switch n.op {
-	case opWords:
-		// Short words, and words that many rules share, are the common ones in logs too.
-		for _, w := range n.leaf.words {
-			length := float64(len(w.text) + 1)
-			cost += float64(l.uses[fieldWord{n.leaf.field, w}]) / (length * length * length)
-		}
-		return []int32{n.atom}, cost
-	case opOr:
-		for i := range n.children {
-			more, price := l.needed(&n.children[i])
-			if math.IsInf(price, 1) {
-				return nil, price
-			}
-			atoms, cost = append(atoms, more...), cost+price
-		}
-		return atoms, cost
-	case opAnd:
-		cost = math.Inf(1)
-		for i := range n.children {
-			if other, price := l.needed(&n.children[i]); price < cost {
-				atoms, cost = other, price
-			}
-		}
-		return atoms, cost
-	}
-	return nil, math.Inf(1)
 }

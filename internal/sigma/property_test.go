@@ -56,9 +56,9 @@ func TestMatcherAgreesWithPlainEvaluation(t *testing.T) {
 	}
 	kinds := []*event.Kind{testKind, {Product: "windows", Code: "2"}, {Product: "windows"}}
 	hits, tries := 0, 0
-	for range 25 {
+	for range 12 {
 		var text strings.Builder
-		for range 20 {
+		for range 20 * (1 + 5*r.IntN(2)) { // enough, at times, to crowd a field
 			text.WriteString("---\n" + ruleWith(fmt.Sprintf("a: {%s}, b: [{%s}, {%s}], c: {%s}, condition: %s", item(), item(), item(), item(), condition(3))))
 		}
 		set := mustCompile(t, text.String())
@@ -95,8 +95,11 @@ func checkRegexp(t *testing.T, source, text string) {
 		return
 	}
 	s := &subject{event: newEvent("A=" + text)}
-	if want := regexp.MustCompile(source).MatchString(text); test.holds(s) != want || test.holds(s) != want {
-		t.Fatalf("%q on %q: want %v", source, text, want)
+	want := regexp.MustCompile(source).MatchString(text)
+	for _, states := range []string{"new", "known"} {
+		if test.holds(s) != want {
+			t.Fatalf("%q on %q with %s states: want %v", source, text, states, want)
+		}
 	}
 }
 

@@ -66,7 +66,12 @@ func (o *opener) readPath(file *File, size int64) {
 		return
 	}
 	defer stored.Close()
-	content := peek(o.meter.stored(stored))
+	// Rules come in thousands of small files, which a whole head each would slow.
+	head := int64(HeadSize)
+	if size > 0 {
+		head = min(head, size+1)
+	}
+	content := peekAtMost(o.meter.stored(stored), head)
 	if size < 0 || !isZip(content.Head) {
 		o.readStored(file, content, 0)
 		return

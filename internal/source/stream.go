@@ -15,12 +15,14 @@ type stream struct {
 }
 
 // peek reads the head of r, unless r is a stream already.
-func peek(r io.Reader) *stream {
+func peek(r io.Reader) *stream { return peekAtMost(r, HeadSize) }
+
+func peekAtMost(r io.Reader, most int64) *stream {
 	if s, ok := r.(*stream); ok {
 		return s
 	}
 	s := &stream{rest: r}
-	head := make([]byte, HeadSize)
+	head := make([]byte, most)
 	size, _ := io.ReadFull(s, head) // s keeps the error for whoever reads that far
 	s.Head, s.unread = head[:size], head[:size]
 	return s

@@ -248,7 +248,6 @@ func appendSID(dst, raw []byte) []byte {
 	return dst
 }
 
-
 // fileTime converts a count of 100 ns since 1601.
 func fileTime(ticks uint64) time.Time {
 	const secondsTo1970 = 11644473600

@@ -14,6 +14,8 @@ const sysmonChannel = "Microsoft-Windows-Sysmon/Operational"
 
 var (
 	eventTypeKey = event.KeyOf("EventType")
+	contextKey   = event.KeyOf("ContextInfo")
+	scriptKey    = event.KeyOf("ScriptBlockText")
 	severityKey  = event.KeyOf("Severity")
 	nxlogKey     = event.KeyOf("SeverityValue")
 	levelName    = event.NewName("Level", event.Header)
@@ -110,11 +112,14 @@ func header(e *event.Event, name *event.Name) string {
 
 func isSysmon(e *event.Event) bool { return strings.EqualFold(e.Channel, sysmonChannel) }
 
-// setMessageAside marks Sysmon's message as what it is: the payload over again, and half of the record.
+// setMessageAside marks a message of Sysmon or PowerShell as what it is: the payload over again, and half of the record.
 func (d *decoder) setMessageAside() {
 	e := &d.event
 	message := e.Field(event.RenderedMessage.Key)
-	if message == nil || message.Encoding != event.JSON || !isSysmon(e) || e.Field(utcTimeKey) == nil {
+	if message == nil || message.Encoding != event.JSON {
+		return
+	}
+	if restated := isSysmon(e) && e.Field(utcTimeKey) != nil || e.Code == 4103 && e.Field(contextKey) != nil || e.Code == 4104 && e.Field(scriptKey) != nil; !restated {
 		return
 	}
 	record, start := e.Raw[0], cap(e.Raw[0])-cap(message.Raw)

@@ -8,7 +8,9 @@ package json
 
 import (
 	"bytes"
+	"encoding/binary"
 	"io"
+	"math/bits"
 	"time"
 
 	"lymer/internal/source"
@@ -59,9 +61,18 @@ func isSpace(c byte) bool { return c <= ' ' && (c == ' ' || c == '\n' || c == '\
 // stringEnd returns the position of the quote that closes the string whose text begins at from, or -1.
 func stringEnd(data []byte, from int) int {
 	for at := from; ; at++ {
-		distance := bytes.IndexByte(data[at:], '"')
-		if distance < 0 {
-			return -1
+		// Most strings are too short to be worth a call.
+		distance := 16
+		if len(data)-at >= 16 {
+			sixteen := (*[16]byte)(data[at:])
+			if distance = firstQuote(sixteen[:8]); distance == 8 {
+				distance += firstQuote(sixteen[8:])
+			}
+		}
+		if distance == 16 {
+			if distance = bytes.IndexByte(data[at:], '"'); distance < 0 {
+				return -1
+			}
 		}
 		at += distance
 		escapes := at
@@ -72,4 +83,11 @@ func stringEnd(data []byte, from int) int {
 			return at
 		}
 	}
+}
+
+// firstQuote returns the position of the first quote in eight bytes, or 8.
+func firstQuote(eight []byte) int {
+	const ones = 0x0101010101010101
+	others := binary.LittleEndian.Uint64(eight) ^ '"'*ones
+	return bits.TrailingZeros64((others-ones)&^others&(0x80*ones)) / 8
 }

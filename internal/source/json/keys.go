@@ -1,6 +1,8 @@
 package json
 
 import (
+	"bytes"
+	"encoding/binary"
 	"slices"
 
 	"lymer/internal/event"
@@ -9,9 +11,12 @@ import (
 // maxKeyBytes bounds a keyTree, whose keys the log's writer chooses.
 const maxKeyBytes = 8 << 20
 
+const quickToken = 24
+
 // A key is one path into a record, with its meaning worked out once.
 type key struct {
-	token string // as written, with quotes and colon
+	token        string                 // as written, with quotes and colon
+	words, masks [quickToken / 8]uint64 // its first bytes, and which of them it has
 	meaning
 	next     guesses // what followed this key lately
 	first    guesses // what came first inside it lately
@@ -20,6 +25,15 @@ type key struct {
 }
 
 type guesses [4]*key
+
+// begins compares in words where it can, which is quicker than a call.
+func (k *key) begins(data []byte) bool {
+	if len(data) < quickToken || len(k.token) > quickToken {
+		return bytes.HasPrefix(data, event.Bytes(k.token))
+	}
+	word := func(i int) uint64 { return (binary.LittleEndian.Uint64(data[8*i:]) ^ k.words[i]) & k.masks[i] }
+	return word(0)|word(1)|word(2) == 0
+}
 
 // A meaning is what becomes of a key's value.
 type meaning struct {
@@ -61,6 +75,10 @@ func (t *keyTree) child(parent *key, written []byte) *key {
 	}
 	path := append(slices.Clip(parent.path), string(event.JSON.Append(nil, written)))
 	k := &key{token: `"` + string(written) + `":`, path: path, meaning: meaningOf(path)}
+	for i, c := range []byte(k.token[:min(len(k.token), quickToken)]) {
+		k.words[i/8] |= uint64(c) << (i % 8 * 8)
+		k.masks[i/8] |= 0xff << (i % 8 * 8)
+	}
 	if parent.children == nil {
 		parent.children = map[string]*key{}
 	}

@@ -54,7 +54,7 @@ func (s *scanner) object(parent *key, at int) int {
 	}
 	for {
 		k := guesses[0]
-		if k != nil && len(data)-at > len(k.token) && string(data[at:at+len(k.token)]) == k.token {
+		if k != nil && k.begins(data[at:]) {
 			at += len(k.token)
 		} else if k, at = s.unexpectedKey(parent, guesses, at); at == failed {
 			return failed
