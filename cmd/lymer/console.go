@@ -71,12 +71,18 @@ func explainReading(cmd *cobra.Command, reading *pipeline.Reading) {
 		for _, note := range file.Notes {
 			warn(cmd, "note: %s: %s", file.Path, note)
 		}
-		if file.Error != "" {
-			warn(cmd, "error: %s: %s", file.Path, file.Error)
-		}
 	}
 	for _, note := range reading.Notes {
 		warn(cmd, "note: %s", note)
+	}
+	explainErrors(cmd, reading)
+}
+
+func explainErrors(cmd *cobra.Command, reading *pipeline.Reading) {
+	for _, file := range reading.Files {
+		if file.Error != "" {
+			warn(cmd, "error: %s: %s", file.Path, file.Error)
+		}
 	}
 }
 

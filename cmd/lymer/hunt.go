@@ -88,6 +88,10 @@ func runHunt(cmd *cobra.Command, opts huntOptions, paths []string) error {
 		return err
 	}
 	progress.Stop()
+	for _, note := range hunted.Found.Notes {
+		warn(cmd, "note: %s", note)
+	}
+	explainErrors(cmd, hunted.Reading)
 	style, _ := styleOf(cmd.OutOrStdout())
 	report.Print(cmd.OutOrStdout(), hunt, opts.out, style)
 	return outcome(hunted.Reading, len(j.rules.Problems))

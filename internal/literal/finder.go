@@ -64,12 +64,15 @@ func newFinder(words []Word, vector bool) *Finder {
 }
 
 func (t *tier) gramAt(text string, at int) uint32 {
-	var four [4]byte
-	if at+4 <= len(text) {
-		four = [4]byte([]byte(text[at : at+4]))
-	} else {
-		copy(four[:], text[at:])
+	if len(text)-at < 4 {
+		return t.lastGram(text[at:])
 	}
+	return (binary.NativeEndian.Uint32(unsafe.Slice(unsafe.StringData(text[at:]), 4)) | caseBits) & t.mask
+}
+
+func (t *tier) lastGram(tail string) uint32 {
+	var four [4]byte
+	copy(four[:], tail)
 	return (binary.NativeEndian.Uint32(four[:]) | caseBits) & t.mask
 }
 

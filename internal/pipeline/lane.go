@@ -6,29 +6,36 @@ import (
 	"iter"
 	"path/filepath"
 	"slices"
-	"sync"
 
 	"lymer/internal/source"
 )
 
-// A lane is one input, which workers take turns to cut batches from. Each cuts
-// into its own buffer, so that the bytes are still in its cache when it decodes them.
+// A lane is one input, which workers take turns to cut batches from. They cut a
+// few ahead, so that nobody stands idle while another reads and hashes.
 type lane struct {
 	index int
 
-	turn  sync.Mutex // guards the fields down to files
+	// These belong to the worker whose turn it is.
 	next  func() (*stream, bool)
 	stop  func()
 	batch *source.Batch // where the next one goes
-	cut   int           // batches so far
 	// These are complete once the lane has ended.
 	streams []*stream
 	files   []*source.File
 
 	// The reader's mutex guards the rest.
-	ended    bool
-	results  map[int]*result // that wait for earlier ones
-	recorded int
+	busy, ended   bool
+	cut, recorded int          // batches so far
+	ready         []*job       // cut, and not yet taken
+	done          map[int]*job // that wait for earlier ones
+}
+
+// A job is one batch, and then what it came to.
+type job struct {
+	lane     *lane
+	sequence int
+	batch    *source.Batch
+	result
 }
 
 // A stream is one log in a lane: the input itself, or a member of an archive.
@@ -43,7 +50,7 @@ type stream struct {
 }
 
 func newLane(index int, input source.Input, in *Input, hash bool) *lane {
-	l := &lane{index: index, results: map[int]*result{}}
+	l := &lane{index: index, done: map[int]*job{}}
 	l.next, l.stop = iter.Pull(func(yield func(*stream) bool) {
 		wanted := true
 		l.files = input.Open(source.Options{Hash: hash, Stdin: in.Stdin, Read: &in.Bytes}, func(file *source.File, content *source.Content) {

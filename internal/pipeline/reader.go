@@ -6,10 +6,16 @@ import (
 	"io"
 	"slices"
 	"sync"
+
+	"lymer/internal/source"
 )
 
-// maxWaiting bounds the output that waits in memory for earlier output to be written.
-const maxWaiting = 16 << 20
+const (
+	// maxWaiting bounds the output that waits in memory for earlier output to be written.
+	maxWaiting = 16 << 20
+	// cutAhead is how many batches a lane keeps ready.
+	cutAhead = 3
+)
 
 // A reader shares the inputs among workers, and records their results in the
 // order of the inputs, so that nothing depends on how many workers there are.
@@ -20,9 +26,11 @@ type reader struct {
 
 	mu       sync.Mutex
 	advanced sync.Cond
-	lanes    []*lane // opened, in order
-	first    int     // the lane whose results are due
-	cutting  []*lane // not ended, in order
+	lanes    []*lane         // opened, in order
+	first    int             // the lane whose results are due
+	active   []*lane         // with batches left to cut or take, in order
+	batches  []*source.Batch // for reuse
+	jobs     []*job          // for reuse
 	waiting  int
 	err      error
 	tally    tally
@@ -39,7 +47,7 @@ func read(ctx context.Context, in *Input, hash bool, out io.Writer, newStage fun
 	})()
 
 	var workers sync.WaitGroup
-	for range max(in.Threads, 1) {
+	for range in.Threads {
 		workers.Go(newWorker(r, newStage()).run)
 	}
 	workers.Wait()
@@ -47,7 +55,7 @@ func read(ctx context.Context, in *Input, hash bool, out io.Writer, newStage fun
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if err := cmp.Or(r.err, ctx.Err()); err != nil {
-		for _, l := range r.cutting {
+		for _, l := range r.active {
 			l.stop()
 		}
 		return nil, err
@@ -62,79 +70,89 @@ func (r *reader) fail(err error) {
 	r.advanced.Broadcast()
 }
 
-// takeTurn returns a lane whose turn the caller now holds, or nil when there is no more to do.
-// A later lane is taken only while other workers are busy with all earlier ones,
-// so the lane that is due always has a worker.
-func (r *reader) takeTurn() *lane {
-	r.mu.Lock()
-	for r.err == nil && r.waiting > maxWaiting {
-		if len(r.cutting) > 0 && r.cutting[0].index == r.first && len(r.cutting[0].results) == 0 {
-			break
-		}
-		r.advanced.Wait()
-	}
-	l, held := r.choose()
-	r.mu.Unlock()
-	if l != nil && !held {
-		l.turn.Lock()
-	}
-	return l
-}
-
-func (r *reader) choose() (l *lane, held bool) {
-	if r.err != nil {
-		return nil, false
-	}
-	if r.waiting <= maxWaiting {
-		for _, l := range r.cutting {
-			if l.turn.TryLock() {
-				return l, true
-			}
-		}
-		if next := len(r.lanes); next < len(r.in.Files) {
-			l := newLane(next, r.in.Files[next], r.in, r.hash)
-			l.turn.Lock()
-			r.lanes, r.cutting = append(r.lanes, l), append(r.cutting, l)
-			return l, true
-		}
-	}
-	if len(r.cutting) == 0 {
-		return nil, false
-	}
-	return r.cutting[0], false
-}
-
-// end is called by each worker that finds a lane empty.
-func (r *reader) end(l *lane) {
+// take returns the next job to do, or nil when there are no more. It goes on to a
+// later lane only while another worker is cutting each earlier one, so the lane
+// that is due always has a worker.
+func (r *reader) take() *job {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	l.ended = true
-	r.cutting = slices.DeleteFunc(r.cutting, func(other *lane) bool { return other == l })
+	for r.err == nil {
+		r.active = slices.DeleteFunc(r.active, func(l *lane) bool { return l.ended && len(l.ready) == 0 })
+		crowded, unopened := r.waiting > maxWaiting, len(r.lanes) < len(r.in.Files)
+		at := slices.IndexFunc(r.active, func(l *lane) bool {
+			return (!l.busy || len(l.ready) > 0) && (!crowded || l.index == r.first && len(l.done) == 0)
+		})
+		switch {
+		case at >= 0:
+			l := r.active[at]
+			if !l.busy && !l.ended && len(l.ready) < min(cutAhead, 2*r.in.Threads-1) {
+				r.cut(l)
+				continue
+			}
+			next := l.ready[0]
+			l.ready = slices.Delete(l.ready, 0, 1)
+			return next
+		case unopened && !crowded:
+			l := newLane(len(r.lanes), r.in.Files[len(r.lanes)], r.in, r.hash)
+			r.lanes, r.active = append(r.lanes, l), append(r.active, l)
+		case !unopened && len(r.active) == 0:
+			return nil
+		default:
+			r.advanced.Wait()
+		}
+	}
+	return nil
+}
+
+// cut lets go of the mutex while it reads.
+func (r *reader) cut(l *lane) {
+	l.busy, l.batch = true, reuse(&r.batches)
+	r.mu.Unlock()
+	s, more := l.next()
+	r.mu.Lock()
+	if more {
+		j := reuse(&r.jobs)
+		j.lane, j.sequence, j.batch = l, l.cut, l.batch
+		j.reset(s)
+		l.cut, l.ready = l.cut+1, append(l.ready, j)
+	} else {
+		r.batches = append(r.batches, l.batch)
+	}
+	l.busy, l.ended, l.batch = false, !more, nil
 	r.record()
 }
 
-// deliver takes a batch's result, and returns memory for the next.
-func (r *reader) deliver(l *lane, sequence int, done *result) *result {
+func reuse[T any](spare *[]*T) *T {
+	if len(*spare) == 0 {
+		return new(T)
+	}
+	last := (*spare)[len(*spare)-1]
+	*spare = (*spare)[:len(*spare)-1]
+	return last
+}
+
+func (r *reader) finish(j *job) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	l.results[sequence] = done
-	r.waiting += done.size()
-	if r.record(); l.results[sequence] == nil {
-		return done
-	}
-	return &result{}
+	r.batches, j.batch = append(r.batches, j.batch), nil
+	j.lane.done[j.sequence] = j
+	r.waiting += j.size()
+	r.record()
 }
 
 // record takes in every result that is due.
 func (r *reader) record() {
 	for r.first < len(r.lanes) {
 		l := r.lanes[r.first]
-		if done := l.results[l.recorded]; done != nil {
-			delete(l.results, l.recorded)
+		if j := l.done[l.recorded]; j != nil {
+			delete(l.done, l.recorded)
 			l.recorded++
-			r.waiting -= done.size()
-			r.write(done.out)
-			r.tally.add(done)
+			r.waiting -= j.size()
+			r.write(j.out)
+			r.tally.add(&j.result)
+			if len(r.jobs) < cutAhead+r.in.Threads {
+				r.jobs = append(r.jobs, j)
+			}
 		} else if l.ended && l.recorded == l.cut {
 			r.first++
 		} else {
@@ -145,13 +163,14 @@ func (r *reader) record() {
 }
 
 // flush waits until a batch is due and writes its output so far. It keeps a batch with very many hits out of memory.
-func (r *reader) flush(l *lane, sequence int, out []byte) {
+func (r *reader) flush(j *job) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for r.err == nil && (r.first != l.index || l.recorded != sequence) {
+	for r.err == nil && (r.first != j.lane.index || j.lane.recorded != j.sequence) {
 		r.advanced.Wait()
 	}
-	r.write(out)
+	r.write(j.out)
+	j.out = j.out[:0]
 }
 
 func (r *reader) write(out []byte) {

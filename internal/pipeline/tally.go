@@ -36,7 +36,7 @@ func (r *result) reset(s *stream) {
 	clear(r.sources.places)
 }
 
-func (r *result) size() int { return 1024 + len(r.out) + 256*len(r.sources.list) }
+func (r *result) size() int { return 1024 + cap(r.out) + 256*len(r.sources.list) }
 
 // Problem implements source.Sink.
 func (r *result) Problem(p source.Problem) {

@@ -23,38 +23,23 @@ type worker struct {
 	dialect  *dialect.Reader
 	decoders []source.Decoder // by format
 
-	lane     *lane
-	sequence int
-	*result
+	*job
 }
 
 func newWorker(r *reader, s stage) *worker {
-	return &worker{reader: r, stage: s, dialect: dialect.NewReader(), decoders: make([]source.Decoder, len(formats)), result: &result{}}
+	return &worker{reader: r, stage: s, dialect: dialect.NewReader(), decoders: make([]source.Decoder, len(formats))}
 }
 
 func (w *worker) run() {
 	defer w.stage.close()
-	var batch source.Batch
-	for w.lane = w.reader.takeTurn(); w.lane != nil; w.lane = w.reader.takeTurn() {
-		l := w.lane
-		l.batch = &batch
-		s, more := l.next()
-		if w.sequence = l.cut; !more {
-			l.batch = nil
-			w.reader.end(l)
-			l.turn.Unlock()
-			continue
+	for w.job = w.reader.take(); w.job != nil; w.job = w.reader.take() {
+		format := w.stream.format
+		if w.decoders[format] == nil {
+			w.decoders[format] = formats[format].NewDecoder()
 		}
-		l.cut++
-		l.turn.Unlock()
-
-		if w.decoders[s.format] == nil {
-			w.decoders[s.format] = formats[s.format].NewDecoder()
-		}
-		w.reset(s)
-		w.decoders[s.format].Decode(&batch, w)
+		w.decoders[format].Decode(w.batch, w)
 		w.reader.in.Events.Add(w.events)
-		w.result = w.reader.deliver(l, w.sequence, w.result)
+		w.reader.finish(w.job)
 	}
 }
 
@@ -75,7 +60,6 @@ func (w *worker) Event(e *event.Event) {
 
 func (w *worker) wrote() {
 	if len(w.out) > maxOutput {
-		w.reader.flush(w.lane, w.sequence, w.out)
-		w.out = w.out[:0]
+		w.reader.flush(w.job)
 	}
 }
