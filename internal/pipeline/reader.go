@@ -85,7 +85,9 @@ func (r *reader) take() *job {
 		switch {
 		case at >= 0:
 			l := r.active[at]
-			if !l.busy && !l.ended && len(l.ready) < min(cutAhead, 2*r.in.Threads-1) {
+			// A batch that waits falls out of the cache, so cut ahead only when the others have nowhere else to go.
+			alone := r.in.Threads > 1 && !unopened && len(r.active) < r.in.Threads
+			if !l.busy && !l.ended && (len(l.ready) == 0 || alone && len(l.ready) < cutAhead) {
 				r.cut(l)
 				continue
 			}
