@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
 	"reflect"
 	"regexp"
@@ -12,17 +13,20 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"go.yaml.in/yaml/v4"
 
 	"lymer/internal/attack"
 	"lymer/internal/dialect"
 	"lymer/internal/event"
+	"lymer/internal/pipeline"
 	"lymer/internal/sigma"
+	"lymer/internal/source"
 )
 
 func compiled(t *testing.T) *sigma.Set {
-	library := sigma.Load("windows")
+	library := sigma.Load(".")
 	set := sigma.Compile(library.Definitions, sigma.Options{})
 	if problems := slices.Concat(library.Problems, set.Problems); len(problems) > 0 || len(set.Notes) > 0 {
 		t.Fatal(problems, set.Notes)
@@ -35,9 +39,9 @@ func TestPackIsCurrent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	written := sigma.Load("windows").Definitions
+	written := sigma.Load(".").Definitions
 	for _, d := range written {
-		d.Path, d.Builtin = "built-in/"+filepath.ToSlash(d.Path), true
+		d.Path, d.Builtin = path.Join("built-in", filepath.ToSlash(d.Path)), true
 	}
 	if !reflect.DeepEqual(packed.Definitions, written) {
 		t.Error("pack.gz is out of date: run go generate ./rules")
@@ -113,6 +117,20 @@ func eventOf(l sigma.Logsource, fields map[string]yaml.Node) *event.Event {
 	return e
 }
 
+// tryLog reads a case that is written as a log.
+func tryLog(t *testing.T, matcher *sigma.Matcher, rule *sigma.Rule, text string) (applies, matches bool) {
+	in := &pipeline.Input{Files: source.List([]string{source.StdinPath}), Stdin: strings.NewReader(text), Zone: time.UTC, Threads: 1}
+	if _, err := pipeline.Events(t.Context(), in, func() pipeline.Visitor {
+		return func(dst []byte, _ string, e *event.Event) []byte {
+			applies, matches = applies || rule.AppliesTo(e.Kind), matches || slices.Contains(matcher.Match(e), rule)
+			return dst
+		}
+	}, io.Discard); err != nil {
+		t.Fatal(err)
+	}
+	return applies, matches
+}
+
 func TestEachRuleMatchesAndIgnoresItsCases(t *testing.T) {
 	set, reader := compiled(t), dialect.NewReader()
 	matcher := set.NewMatcher()
@@ -145,6 +163,14 @@ func TestEachRuleMatchesAndIgnoresItsCases(t *testing.T) {
 				t.Errorf("%s has no case to %s", where, kind)
 			}
 			for i, fields := range cases {
+				if text, raw := fields["log"]; raw {
+					if applies, matches := tryLog(t, matcher, rule, text.Value); !applies {
+						t.Errorf("%s: %s case %d has no event of its logsource", where, kind, i+1)
+					} else if matches != wanted {
+						t.Errorf("%s does not %s case %d", where, kind, i+1)
+					}
+					continue
+				}
 				e := eventOf(rule.Source.Logsource, fields)
 				if reader.Classify(e); !rule.AppliesTo(e.Kind) {
 					t.Errorf("%s: %s case %d (%s, event %d) is not of its logsource", where, kind, i+1, e.Channel, e.Code)

@@ -1,6 +1,7 @@
 // Package dialect says what each product's events mean: which Sigma logsources
-// they belong to, and what activity they describe. A product is one file that
-// returns a log, and one line in the list in logs.go.
+// they belong to, and what activity they describe. A Windows channel is one file
+// that returns a log, and one line in logs.go. Any other source is one file that
+// returns a product, and one line in the list of its layer.
 package dialect
 
 import (
@@ -26,6 +27,7 @@ type log struct {
 // A meaning is what is known about one event id.
 type meaning struct {
 	categories []string
+	services   []string // besides its product's own
 	// provider, when set, is the only one in a shared channel that means this by the id.
 	provider string
 	derive   func(*event.Event)
@@ -47,7 +49,7 @@ type route struct {
 }
 
 const (
-	product = "windows"
+	windows = "windows"
 	// commandText is Lymer's own category, for a command whether it was started
 	// as a program or run as PowerShell code. The text is in CommandLine.
 	commandText = "command_text"
@@ -62,6 +64,10 @@ type Reader struct {
 	routes  map[routeKey]*route
 	recent  [recentSlots]recentRoute
 	unknown route
+
+	products map[string][]*productRoutes // by syntax
+	generic  *productRoutes
+	current  *route // of the last event that was no Windows event
 }
 
 type routeKey struct {
@@ -80,7 +86,7 @@ func NewReader() *Reader {
 	r := &Reader{
 		byName:  map[string]*log{},
 		routes:  map[routeKey]*route{},
-		unknown: route{kind: event.Kind{Product: product}, common: commonFields},
+		unknown: route{kind: event.Kind{Product: windows}, common: commonFields},
 	}
 	for _, l := range knownLogs() {
 		for _, name := range slices.Concat(l.channels, l.providers) {
@@ -90,8 +96,13 @@ func NewReader() *Reader {
 	return r
 }
 
-// Classify sets e.Kind and adds the fields that rules expect under other names.
+// Classify sets e.Kind and adds the fields that rules expect under other names. For an
+// event that is not from Windows it also sets the time, host and channel; Describe and
+// Context must then be called before the next event is classified.
 func (r *Reader) Classify(e *event.Event) {
+	if e.Syntax != "" {
+		r.current = r.recognise(e)
+	}
 	route := r.route(e)
 	e.Kind = &route.kind
 	if route.derive != nil {
@@ -133,6 +144,9 @@ func (r *route) fill(e *event.Event, a *event.Activity) {
 }
 
 func (r *Reader) route(e *event.Event) *route {
+	if e.Syntax != "" {
+		return r.current
+	}
 	name := cmp.Or(e.Channel, e.Provider)
 	slot := &r.recent[(e.Code+uint32(len(name))*67)%recentSlots]
 	if slot.route == nil || slot.code != e.Code || string(slot.name) != name {
@@ -155,7 +169,7 @@ func (r *Reader) find(name string, code uint32) *route {
 		key.code = ""
 	}
 	if r.routes[key] == nil {
-		kind := event.Kind{Product: product, Services: l.services, Categories: meaning.categories, Code: key.code}
+		kind := event.Kind{Product: windows, Services: l.services, Categories: meaning.categories, Code: key.code}
 		r.routes[key] = &route{kind, meaning, l.common}
 		if l.common == nil {
 			r.routes[key].common = commonFields
@@ -166,7 +180,10 @@ func (r *Reader) find(name string, code uint32) *route {
 
 // Knows reports whether any event could carry this logsource. An empty part matches anything.
 func Knows(productName, category, service string) bool {
-	if productName != "" && productName != product {
+	if productsKnow(productName, category, service) {
+		return true
+	}
+	if productName != "" && productName != windows {
 		return false
 	}
 	return slices.ContainsFunc(knownLogs(), func(l log) bool {

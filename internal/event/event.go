@@ -3,6 +3,7 @@
 package event
 
 import (
+	"iter"
 	"slices"
 	"time"
 	"unsafe"
@@ -23,12 +24,21 @@ type Event struct {
 	Record uint64
 	// Serial is the number that the producing machine gave the record, or 0.
 	Serial uint64
+	// ID is the record's own id where that is text, as a cloud's is.
+	ID string
 
 	// These come from the record's header, even when its payload has a field of the same name.
 	Host, Channel, Provider string
 	Code                    uint32 // the Windows event id
 
-	Kind *Kind // set by the dialect
+	// Syntax is "" for a Windows event in its canonical shape. For any other it names
+	// what split it into fields, and the dialect fills in the time, host and channel.
+	Syntax string
+	// Calendar reads the event's times. A reader sets it when it has learned more about its file than the zone.
+	Calendar *Calendar
+	Kind     *Kind // set by the dialect
+	// Lists is set when fields that share a key are the members of a list, of which a rule may match any.
+	Lists bool
 
 	// Raw, if set, is stored JSON that holds every field but the Derived ones, in one or two pieces.
 	// Searching it for a word is quicker than searching each field.
@@ -49,9 +59,23 @@ type Kind struct {
 	Code string
 }
 
+// Within reports whether events of this kind belong to a logsource, of which an empty part matches any.
+func (k *Kind) Within(product, category, service string) bool {
+	return (product == "" || product == k.Product) &&
+		(service == "" || slices.Contains(k.Services, service)) &&
+		(category == "" || slices.Contains(k.Categories, category))
+}
+
 // Reset empties e for the next record and keeps its memory.
 func (e *Event) Reset() {
 	*e = Event{Fields: e.Fields[:0], decoded: e.decoded[:0]}
+}
+
+// Unpack moves the fields to dst and leaves e with none, to be filled again with what they wrap. Their values stay valid.
+func (e *Event) Unpack(dst []Field) []Field {
+	dst = append(dst[:0], e.Fields...)
+	e.Fields, e.Raw, e.Lists, e.index = e.Fields[:0], [2][]byte{}, false, [indexSlots]uint8{}
+	return dst
 }
 
 // Add appends a field. When two share a key, Field finds the one whose role
@@ -107,6 +131,21 @@ func (e *Event) Field(key Key) *Field {
 		}
 	}
 	return found
+}
+
+// Members yields the field with this key and, in an event with lists, the others of its list.
+func (e *Event) Members(key Key) iter.Seq[*Field] {
+	return func(yield func(*Field) bool) {
+		first := e.Field(key)
+		if first == nil || !yield(first) || !e.Lists {
+			return
+		}
+		for i := range e.Fields {
+			if f := &e.Fields[i]; f != first && f.Name.Key == key && f.Name.Role == first.Name.Role && !yield(f) {
+				return
+			}
+		}
+	}
 }
 
 // Get returns the text of the field with this key, or "" when there is none.

@@ -30,7 +30,12 @@ const (
 	Header
 	// Envelope is what a shipper or exporter added, the rendered message included.
 	Envelope
+	// Container is the text of an object or list whose members are fields too. Rules see it; output does not.
+	Container
 )
+
+// Shown reports whether fields of this role are part of what an event says, and not a second view of it.
+func (r Role) Shown() bool { return r != Derived && r != Container }
 
 // A Name is a field's name, prepared once and shared by all events that use it.
 type Name struct {

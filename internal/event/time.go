@@ -6,6 +6,17 @@ import (
 	"time"
 )
 
+// A Calendar holds what must be assumed to read a file's times.
+type Calendar struct {
+	Zone *time.Location // of times that carry none
+}
+
+// Parse reads a time, and returns it in UTC.
+func (c *Calendar) Parse(text string) (time.Time, bool) {
+	t, _, ok := ParseTime(text, c.Zone)
+	return t.UTC(), ok
+}
+
 // ParseTime reads the spellings of a time that cannot be misread: year first
 // (2026-03-02 09:14:07.12, with T or slashes, and any offset), .NET's /Date(ms)/,
 // and seconds to nanoseconds since 1970. A time with no offset is in zone, and zoned is false.

@@ -110,11 +110,13 @@ func (m *matcher) store(to *spill.Writer, w *worker) {
 // appendDetails packs the event id and the payload, or the message when there is no payload.
 func appendDetails(packed []byte, e *event.Event) []byte {
 	var code [10]byte
-	packed = event.AppendDetail(packed, event.EventID.Text, event.Borrow(strconv.AppendUint(code[:0], uint64(e.Code), 10)))
+	if e.Syntax == "" {
+		packed = event.AppendDetail(packed, event.EventID.Text, event.Borrow(strconv.AppendUint(code[:0], uint64(e.Code), 10)))
+	}
 	bare := len(packed)
 	for i := range e.Fields {
 		f := &e.Fields[i]
-		if f.Name.Role != event.Payload || len(f.Raw) == 0 || f.Name.Key == event.EventID.Key {
+		if f.Name.Role != event.Payload || len(f.Raw) == 0 || f.Name.Key == event.EventID.Key && e.Syntax == "" {
 			continue
 		}
 		if first := e.Field(f.Name.Key); first == f || first.Name.Role == event.Derived {

@@ -25,6 +25,10 @@ func originOf(s *stream, e *event.Event) event.Origin {
 	identity := binary.LittleEndian.AppendUint64(room[:0], uint64(o.Time.UnixMilli()))
 	identity = literal.AppendFolded(append(literal.AppendFolded(identity, event.Bytes(e.Host)), 0), event.Bytes(e.Channel))
 	o.ID = xxhash.Sum64(identity)
+	if e.ID != "" {
+		o.ID = (o.ID+xxhash.Sum64String(e.ID))<<1 | numbered
+		return o
+	}
 	if e.Serial != 0 {
 		// Adding the number sorts one millisecond of a channel in the order in which it was written.
 		o.ID = (o.ID>>2+e.Serial)<<1 | numbered

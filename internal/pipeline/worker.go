@@ -21,13 +21,14 @@ type worker struct {
 	reader   *reader
 	stage    stage
 	dialect  *dialect.Reader
+	calendar event.Calendar
 	decoders []source.Decoder // by format
 
 	*job
 }
 
 func newWorker(r *reader, s stage) *worker {
-	return &worker{reader: r, stage: s, dialect: dialect.NewReader(), decoders: make([]source.Decoder, len(formats))}
+	return &worker{reader: r, stage: s, dialect: dialect.NewReader(), calendar: event.Calendar{Zone: r.in.Zone}, decoders: make([]source.Decoder, len(formats))}
 }
 
 func (w *worker) run() {
@@ -46,14 +47,16 @@ func (w *worker) run() {
 // Event implements source.Sink.
 func (w *worker) Event(e *event.Event) {
 	w.events++
-	if !w.reader.in.inRange(e.Time) {
+	if e.Calendar == nil {
+		e.Calendar = &w.calendar
+	}
+	if w.dialect.Classify(e); !w.reader.in.inRange(e.Time) {
 		w.outOfRange++
 		return
 	}
 	if e.Host == "" {
 		e.Host = w.stream.folder
 	}
-	w.dialect.Classify(e)
 	w.count(e)
 	w.stage.take(w, e)
 }

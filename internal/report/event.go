@@ -14,7 +14,7 @@ func AppendEvent(dst []byte, file string, e *event.Event) []byte {
 	dst = strconv.AppendUint(append(dst, `,"@record":`...), e.Record, 10)
 	for i := range e.Fields {
 		f := &e.Fields[i]
-		if f.Name.Role == event.Derived {
+		if !f.Name.Role.Shown() {
 			continue
 		}
 		if e.Field(f.Name.Key) == f && !isReserved(f.Name.Text) {
@@ -56,7 +56,7 @@ func appendSharedName(dst []byte, e *event.Event, at int) (_ []byte, kept bool) 
 	}
 	for i := range e.Fields {
 		other := e.Fields[i].Name
-		if other.Key == name.Key && other.Role != event.Derived && (other.Role < name.Role || other.Role == name.Role && i < at) {
+		if other.Key == name.Key && other.Role.Shown() && (other.Role < name.Role || other.Role == name.Role && i < at) {
 			ahead++
 			if other.Role == event.Header {
 				headersAhead++

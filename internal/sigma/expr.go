@@ -115,10 +115,19 @@ func (x *expr) holds(s *subject) bool {
 	case opNot:
 		return !x.children[0].holds(s)
 	}
-	text, present := s.text(x.field)
-	if !present || x.op == opPresent {
-		return present
+	if s.event.Lists && x.field != wholeEvent && x.op != opPresent {
+		for f := range s.event.Members(x.field) {
+			if x.holdsFor(s.event.Text(f), s) {
+				return true
+			}
+		}
+		return false
 	}
+	text, present := s.text(x.field)
+	return present && (x.op == opPresent || x.holdsFor(text, s))
+}
+
+func (x *expr) holdsFor(text string, s *subject) bool {
 	if x.op == opCheck {
 		return x.check(text, s)
 	}

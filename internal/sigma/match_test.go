@@ -175,6 +175,17 @@ func TestFilterExcludesInEitherForm(t *testing.T) {
 	}
 }
 
+func TestAnyMemberOfAListMayMatch(t *testing.T) {
+	set := mustCompile(t, ruleWith("s: {A|all: [one, two], A|re: ^t, B: null}, f: {A: three}, condition: s and not f"))
+	for members, want := range map[string]int{"A=one A=two": 1, "A=one A=tea": 0, "A=one A=two A=three": 0} {
+		e := newEvent(strings.Fields(members)...)
+		e.Lists = true
+		if got := checkAgreement(t, set, set.NewMatcher(), e); got != want {
+			t.Errorf("%s: %d hits", members, got)
+		}
+	}
+}
+
 func TestRuleWaitsForItsPlaceholder(t *testing.T) {
 	// With the placeholder taken as empty, this would match everything.
 	set := mustCompile(t, ruleWith("s: {A|expand: '%Servers%'}, condition: not s"))

@@ -129,14 +129,25 @@ func (m *Matcher) search(field int32) {
 			index.scanEnds(text, &m.subject, &m.atoms)
 			index.scanInside(text, &m.subject, &m.atoms)
 		}
-	case len(f.Raw) > longValue && !index.multiline:
-		m.searchLong(index, e.Text(f))
+	case e.Lists:
+		for member := range e.Members(index.key) {
+			m.searchValue(index, member)
+		}
 	default:
-		m.remembered(index, *f, func() {
-			index.scanEnds(e.Text(f), &m.subject, &m.found)
-			index.scanInside(e.Text(f), &m.subject, &m.found)
-		})
+		m.searchValue(index, f)
 	}
+}
+
+func (m *Matcher) searchValue(index *fieldIndex, f *event.Field) {
+	e := m.subject.event
+	if len(f.Raw) > longValue && !index.multiline {
+		m.searchLong(index, e.Text(f))
+		return
+	}
+	m.remembered(index, *f, func() {
+		index.scanEnds(e.Text(f), &m.subject, &m.found)
+		index.scanInside(e.Text(f), &m.subject, &m.found)
+	})
 }
 
 // remembered marks the atoms of a value. Unless the memo knows them, scan must put them in m.found.

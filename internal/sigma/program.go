@@ -46,9 +46,7 @@ const (
 // AppliesTo reports whether the rule's logsource takes in events of this kind.
 func (r *Rule) AppliesTo(kind *event.Kind) bool {
 	l := r.Source.Logsource
-	return r.logic != nil && (l.Product == "" || l.Product == kind.Product) &&
-		(l.Service == "" || slices.Contains(kind.Services, l.Service)) &&
-		(l.Category == "" || slices.Contains(kind.Categories, l.Category))
+	return r.logic != nil && kind.Within(l.Product, l.Category, l.Service)
 }
 
 // rulesFor returns the detection rules that apply to a kind, in order.

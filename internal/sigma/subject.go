@@ -76,7 +76,7 @@ func (s *subject) address(text string) netip.Addr {
 func appendValues(dst []byte, e *event.Event, scalars bool) []byte {
 	for i := range e.Fields {
 		f := &e.Fields[i]
-		if f.Name.Role != event.Derived && (scalars || f.Encoding == nil || !f.Encoding.Scalar) {
+		if f.Name.Role.Shown() && (scalars || f.Encoding == nil || !f.Encoding.Scalar) {
 			dst = append(f.AppendText(dst), '\n')
 		}
 	}

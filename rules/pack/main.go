@@ -1,4 +1,4 @@
-// Pack writes pack.gz from the rules in the windows folder. Run it with go generate.
+// Pack writes pack.gz from the rules in the folders beside it. Run it with go generate.
 package main
 
 import (
@@ -8,18 +8,19 @@ import (
 	"errors"
 	"log"
 	"os"
+	"path"
 	"path/filepath"
 
 	"lymer/internal/sigma"
 )
 
 func main() {
-	library := sigma.Load("windows")
+	library := sigma.Load(".")
 	if len(library.Problems) > 0 {
 		log.Fatal(library.Problems)
 	}
 	for _, d := range library.Definitions {
-		d.Path, d.Builtin = "built-in/"+filepath.ToSlash(d.Path), true
+		d.Path, d.Builtin = path.Join("built-in", filepath.ToSlash(d.Path)), true
 	}
 	var pack bytes.Buffer
 	packer := gzip.NewWriter(&pack)

@@ -69,16 +69,16 @@ func (c *clock) calibrate(data []byte, spans []span) {
 		if span.problem != "" || i > 0 && !bytes.Contains(record, []byte("UtcTime")) {
 			continue
 		}
-		if _, problem := d.read(record); problem != "" {
+		if _, problem := d.read(record); problem != "" || d.record.Syntax != "" {
 			continue
 		}
-		stamped, native, zoned := c.stamp(&d.event)
+		stamped, native, zoned := c.stamp(&d.record)
 		if c.zoneless = c.zoneless || !zoned; native {
 			break
 		}
 		// Connections and DNS queries are timed by a clock that drifts by hours.
-		actual, _, ok := event.ParseTime(d.event.Get(utcTimeKey), time.UTC)
-		if !ok || d.event.Code == 3 || d.event.Code == 22 {
+		actual, _, ok := event.ParseTime(d.record.Get(utcTimeKey), time.UTC)
+		if !ok || d.record.Code == 3 || d.record.Code == 22 {
 			continue
 		}
 		if gap := actual.Sub(stamped); gap.Abs() <= widest && (gap-gap.Round(step)).Abs() <= slack {

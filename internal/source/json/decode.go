@@ -30,9 +30,18 @@ var (
 	derivedData    = event.NewName("Data", event.Derived)
 )
 
-type decoder struct{ scanner }
+// A decoder reads a record as a Windows event if it is one, and otherwise plainly.
+type decoder struct {
+	scanner // of Windows events
+	plain   *Plain
+	record  event.Event
+	// plainFirst follows the last record. It changes only which reading is tried first.
+	plainFirst bool
+}
 
-func newDecoder() *decoder { return &decoder{} }
+func newDecoder() *decoder {
+	return &decoder{scanner: scanner{keys: keyTree{meaningOf: windowsMeaning}}, plain: NewPlain()}
+}
 
 func (d *decoder) Decode(b *source.Batch, sink source.Sink) {
 	f := b.Frame.(*frame)
@@ -41,8 +50,10 @@ func (d *decoder) Decode(b *source.Batch, sink source.Sink) {
 		problem, rest := span.problem, b.Data[span.from:span.to]
 		for problem == "" && len(rest) > 0 {
 			if rest, problem = d.read(rest); problem == "" {
-				d.event.Record, d.event.Time = span.record, f.clock.timeOf(&d.event)
-				sink.Event(&d.event)
+				if d.record.Record = span.record; d.record.Syntax == "" {
+					d.record.Time = f.clock.timeOf(&d.record)
+				}
+				sink.Event(&d.record)
 			}
 		}
 		if problem != "" {
@@ -51,33 +62,51 @@ func (d *decoder) Decode(b *source.Batch, sink source.Sink) {
 	}
 }
 
-// read makes d.event of the first record in data, and returns what follows it.
+// read makes d.record of the first record in data, and returns what follows it.
 func (d *decoder) read(data []byte) (rest []byte, problem string) {
 	if data[0] != '{' {
 		return nil, "text that is not JSON follows the record"
 	}
-	d.keys.renew()
-	d.event.Reset()
-	d.data, d.depth, d.ecs = data, 0, false
-	d.pairName, d.pairText, d.items, d.hidden = nil, event.Field{}, d.items[:0], d.hidden[:0]
-	end := d.object(d.keys.root, 1)
+	end := failed
+	if d.plainFirst {
+		end = d.readPlain(data)
+	}
+	if end == failed || d.plain.numbered {
+		end = d.readWindows(data)
+		if d.plainFirst = end == failed; d.plainFirst {
+			end = d.readPlain(data)
+		}
+	}
 	if end == failed {
-		return nil, d.problem
+		return nil, d.plain.problem
 	}
-	d.event.Raw[0] = data[:end]
-	if !d.readHeader() {
-		return nil, "JSON, but not a Windows event: it has no event id with a channel or provider"
-	}
-	d.setMessageAside()
-	d.restorePayload()
 	for end < len(data) && (isSpace(data[end]) || data[end] == ',' || data[end] == 0) {
 		end++
 	}
 	return data[end:], ""
 }
 
+func (d *decoder) readPlain(data []byte) int {
+	d.record.Reset()
+	end := d.plain.scan(&d.record, data)
+	d.record.Syntax, d.record.Raw[0] = Syntax, data[:max(end, 0)]
+	return end
+}
+
+func (d *decoder) readWindows(data []byte) int {
+	d.record.Reset()
+	end := d.scan(&d.record, data)
+	if end == failed || !d.readHeader() {
+		return failed
+	}
+	d.record.Raw[0] = data[:end]
+	d.setMessageAside()
+	d.restorePayload()
+	return end
+}
+
 func (d *decoder) readHeader() bool {
-	e := &d.event
+	e := d.event
 	for _, field := range d.hidden {
 		if payload := e.Field(field.Name.Key); payload != nil {
 			payload.Name = d.keys.named([]byte(field.Name.Text)).name
@@ -114,7 +143,7 @@ func isSysmon(e *event.Event) bool { return strings.EqualFold(e.Channel, sysmonC
 
 // setMessageAside marks a message of Sysmon or PowerShell as what it is: the payload over again, and half of the record.
 func (d *decoder) setMessageAside() {
-	e := &d.event
+	e := d.event
 	message := e.Field(event.RenderedMessage.Key)
 	if message == nil || message.Encoding != event.JSON {
 		return
@@ -128,7 +157,7 @@ func (d *decoder) setMessageAside() {
 
 // restorePayload recovers the fields that shippers drop, move or overwrite.
 func (d *decoder) restorePayload() {
-	e := &d.event
+	e := d.event
 	if e.Field(nxlogKey) != nil {
 		if e.Field(levelName.Key) == nil && e.Field(severityKey) != nil {
 			e.Add(levelName, e.Field(severityKey).Raw, namedLevel)
@@ -166,7 +195,7 @@ func (d *decoder) restorePayload() {
 
 // restoreFromMessage adds the missing fields, or only the named one, from Sysmon's "Name: value" lines.
 func (d *decoder) restoreFromMessage(only string) {
-	e := &d.event
+	e := d.event
 	for line := range strings.Lines(e.Get(event.RenderedMessage.Key)) {
 		name, value, ok := strings.Cut(strings.TrimRight(line, "\r\n"), ": ")
 		if !ok || only != "" && name != only || strings.ContainsAny(name, ` \"`) || len(e.Fields) > maxFields {

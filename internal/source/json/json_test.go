@@ -116,6 +116,15 @@ func TestUnnamedAndEmptyValues(t *testing.T) {
 	}
 }
 
+func TestOtherRecordsKeepTheirOwnNamesBesideWindowsEvents(t *testing.T) {
+	const other = `{"eventID":"7f-00","Hostname":"h","user":{"groups":["a","b"]}}` + "\n"
+	r := read(other + other + `{"EventID":1,"Channel":"C","Hostname":"w"}` + "\n" + `{"EventID":1,"Hostname":"n"}`)
+	if len(r.events) != 4 || r.events[1]["Hostname"] != "h" || r.events[1]["user.groups"] != "a" || r.events[1]["user"] != `{"groups":["a","b"]}` ||
+		r.events[2][".host"] != "w" || r.events[3]["Hostname"] != "n" {
+		t.Errorf("%v, problems %q", r.events, r.problems)
+	}
+}
+
 func record(n int) string {
 	return fmt.Sprintf(`{"EventID":1,"Channel":"C","N":%d,"List":[{"a":"}]\"{"},{"b":[1,2]}],"Path":"c:\\"}`, n)
 }
@@ -167,7 +176,6 @@ func TestDamageCostsOnlyItself(t *testing.T) {
 		"cut array":          {"[" + one + ",\n" + two + ",\n", "line 3: the file ends inside its array"},
 		"cut indented":       {indented(one) + "\n" + indented(one)[:25] + "\n" + indented(two), "line 18: the record is cut short"},
 		"bad syntax":         {between(`{"EventID":1,"A" 2}`), "line 2: not valid JSON: expected a colon at byte 18"},
-		"another product":    {between(`{"eventName":"GetObject"}`), "line 2: JSON, but not a Windows event"},
 		"too deep":           {between(`{"a":` + strings.Repeat("[", 1e6) + "}"), "line 2: the record nests deeper than the limit"},
 		"too many fields":    {between("{" + strings.Repeat(`"a":1,`, maxFields+1) + `"a":1}`), "line 2: the record has more fields than the limit"},
 		"too long":           {between(`{"a":"` + strings.Repeat("x", maxRecord+1<<20) + `"}`), "line 2: the record is longer than the limit"},
@@ -257,7 +265,7 @@ func FuzzRead(f *testing.F) {
 		}
 		// One valid object is one event, or one refusal that does not blame its syntax.
 		problems := strings.Join(r.problems, "")
-		if len(r.events)+len(r.problems) != 1 || problems != "" && !strings.Contains(problems, "Windows") && !strings.Contains(problems, "limit") {
+		if len(r.events)+len(r.problems) != 1 || problems != "" && !strings.Contains(problems, "limit") {
 			t.Errorf("%d events, problems %q", len(r.events), r.problems)
 		}
 	})

@@ -10,7 +10,8 @@ import (
 // A scanner adds one record's values to an event.
 type scanner struct {
 	data    []byte
-	event   event.Event
+	event   *event.Event
+	plain   bool // keep lists and nesting as they are, and do not shape a Windows event
 	keys    keyTree
 	depth   int
 	problem string
@@ -20,7 +21,16 @@ type scanner struct {
 	pairText event.Field
 	items    []event.Field // of the arrays being read, to be joined
 	hidden   []event.Field
+	numbered bool // a plain record has what could be a Windows event id
 	ecs      bool // the record has Winlogbeat's own fields
+}
+
+// scan adds the values of the object that data begins with, and returns where it ends.
+func (s *scanner) scan(e *event.Event, data []byte) int {
+	s.keys.renew()
+	s.event, s.data, s.depth, s.ecs, s.numbered = e, data, 0, false, false
+	s.pairName, s.pairText, s.items, s.hidden = nil, event.Field{}, s.items[:0], s.hidden[:0]
+	return s.object(s.keys.root, 1)
 }
 
 // failed is returned in place of a position.
@@ -144,7 +154,7 @@ func (s *scanner) value(k *key, at int, inArray bool) int {
 			value.Raw = bytes.TrimSuffix(value.Raw, []byte(".0"))
 		}
 	}
-	if inArray {
+	if inArray && !s.plain {
 		s.items = append(s.items, value)
 	} else {
 		s.take(k, value)
@@ -165,12 +175,16 @@ func (s *scanner) container(k *key, at int) int {
 		return failed
 	}
 	s.ecs = s.ecs || k.use == asBeat
+	start := at
 	if s.data[at] == '[' {
+		s.event.Lists = s.event.Lists || s.plain
 		at = s.array(k, at+1)
 	} else if at = s.object(k, at+1); k.use == asData {
 		s.closePair(k)
 	}
-	s.depth--
+	if s.depth--; s.plain && at != failed {
+		s.event.Add(k.whole(), s.data[start:at], nil)
+	}
 	return at
 }
 
@@ -182,7 +196,7 @@ func (s *scanner) array(k *key, at int) int {
 		if at = s.value(k, at, true); at == failed {
 			return failed
 		}
-		if len(s.items) > maxFields {
+		if len(s.items)+len(s.event.Fields) > maxFields {
 			s.problem = fmt.Sprintf("the record has a list longer than the limit of %d", maxFields)
 			return failed
 		}
@@ -193,7 +207,7 @@ func (s *scanner) array(k *key, at int) int {
 		}
 	}
 	if items := s.items[start:]; len(items) > 0 {
-		s.take(k, event.Field{Name: k.name, Raw: joinLines(&s.event, items)})
+		s.take(k, event.Field{Name: k.name, Raw: joinLines(s.event, items)})
 	}
 	s.items = s.items[:start]
 	return at + 1
@@ -215,6 +229,9 @@ func (s *scanner) take(k *key, value event.Field) {
 		s.pairName = s.keys.named(value.Raw)
 	case asPairText:
 		s.pairText = value
+	case asEventID:
+		s.numbered = s.numbered || len(value.Raw) <= 12 && len(value.Raw) > 0 && value.Raw[0]-'0' <= 9
+		s.event.Add(k.name, value.Raw, value.Encoding)
 	case asHidden:
 		s.hidden = append(s.hidden, value)
 	default:

@@ -7,19 +7,25 @@ import (
 	"lymer/internal/event"
 )
 
-const (
-	// pairNames is a step in a path that no record can have: it leads to the names in pairs.
-	pairNames = "\xff"
-	// longestPath keeps a long key from being copied into the name of everything below it.
-	longestPath = 256
-)
+// pairNames is a step in a path that no record can have: it leads to the names in pairs.
+const pairNames = "\xff"
 
-// meaningOf gives a path the name that the same value has in an EVTX file.
-func meaningOf(path []string) meaning {
-	path = slices.Clone(path)
-	for i, step := range path {
-		path[i] = step[:min(len(step), longestPath)]
+// plainMeaning names a value by its path, with dots between the steps.
+func plainMeaning(path []string) meaning {
+	if len(path) > 1 && path[0] == "_source" {
+		path = path[1:]
 	}
+	m := meaning{name: event.NewName(strings.Join(path, "."), event.Payload)}
+	if windows := windowsMeaning(path).name; windows.Role == event.Header && windows.Key == event.EventID.Key {
+		m.use = asEventID
+	} else if windows.Role == event.Derived {
+		m.name = windows
+	}
+	return m
+}
+
+// windowsMeaning gives a path the name that the same value has in an EVTX file.
+func windowsMeaning(path []string) meaning {
 	for _, wrapper := range []string{"_source", "Event"} {
 		if len(path) > 1 && strings.EqualFold(path[0], wrapper) && (wrapper != "Event" || isSection(path[1])) {
 			path = path[1:]

@@ -1,0 +1,5 @@
+package dialect
+
+func cloudProducts() []product {
+	return nil
+}

@@ -1,0 +1,5 @@
+package dialect
+
+func exportProducts() []product {
+	return nil
+}

@@ -1,0 +1,5 @@
+package dialect
+
+func networkProducts() []product {
+	return nil
+}

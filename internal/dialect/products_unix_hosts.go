@@ -1,0 +1,5 @@
+package dialect
+
+func linuxProducts() []product {
+	return nil
+}

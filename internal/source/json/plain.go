@@ -1,0 +1,32 @@
+package json
+
+import (
+	"bytes"
+	"errors"
+
+	"lymer/internal/event"
+)
+
+// Syntax is the event.Event.Syntax of JSON that is no Windows event. A field's
+// name is its path, with dots between the steps, and each member of a list is a field.
+const Syntax = "json"
+
+// Plain reads JSON that another record wraps. It belongs to one goroutine.
+type Plain struct{ scanner }
+
+// NewPlain returns a Plain.
+func NewPlain() *Plain {
+	return &Plain{scanner{plain: true, keys: keyTree{meaningOf: plainMeaning}}}
+}
+
+// AddFields adds the values of the object in text to e, which borrows them.
+func (p *Plain) AddFields(e *event.Event, text string) error {
+	data := bytes.TrimLeft(event.Bytes(text), spaces)
+	if len(data) == 0 || data[0] != '{' {
+		return errors.New("not a JSON object")
+	}
+	if e.Raw = [2][]byte{}; p.scan(e, data) == failed {
+		return errors.New(p.problem)
+	}
+	return nil
+}
