@@ -9,11 +9,7 @@ import (
 
 	"lymer/internal/report"
 	"lymer/internal/source"
-	"lymer/internal/source/evtx"
-	"lymer/internal/source/json"
 )
-
-var formats = []source.Format{evtx.Format{}, json.Format{}}
 
 // Input says what to read, and how.
 type Input struct {
