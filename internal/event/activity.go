@@ -11,10 +11,12 @@ import (
 type Activity struct {
 	Origin
 	Verb    Verb
-	Via     Via    // how a logon was made
+	Via     Via    // how a logon was made, or that no machine's own log tells of this
 	Host    string // as logged
 	Account string // DOMAIN\name on Windows, or the SID when the log gives no name
 	Session uint64 // the logon session, unique on Host until it restarts
+	// Credential is the id of the key, token or cloud session that was used, and never its secret.
+	Credential string
 
 	Process Process // the one that acted, or that was started
 	Other   Process
@@ -22,13 +24,18 @@ type Activity struct {
 	Target string
 	Detail string // text that a story can quote
 	// Identity is a name that outlasts the others: the SID of the account that
-	// logged on or was changed, or a program's hashes as "MD5=…,SHA256=…".
+	// logged on or was changed, a program's hashes as "MD5=…,SHA256=…", or a
+	// credential that was issued, as Credential will give it when it is used.
 	Identity string
 
 	Address  string // the host's own end of a connection
 	Peer     string // the other end's address
 	PeerName string // the other end's name, which it may have made up
+	Client   string // the program that Peer says it is: a user agent
 	Port     uint16 // the port that was listened on
+	Status   uint16 // a web request's HTTP status
+
+	Sent, Received uint64 // bytes, by the end that began the connection or request
 }
 
 // A Process is a running program on an activity's host.
@@ -73,19 +80,31 @@ const (
 	Booted     // Host started
 	Renamed    // the host called Target is now called Detail
 
-	Connected // Process connected to Peer
+	Connected // Process, or with no process Address, connected to Peer, which it knew as PeerName
 	Accepted  // Process accepted a connection from Peer
-	Resolved  // Process looked up the name Target, and got Detail
+	Resolved  // Process, or Address, looked up the name Target, and got the answers in Detail, parted by ;
 	Accessed  // Account reached the shared file or directory object Target
+	Leased    // Address was given to the machine called Target, whose hardware address is Identity
 
 	LoggedOn       // Account began Session, from Peer
 	Refused        // Account failed to log on, from Peer
 	Authenticated  // Host vouched for Account, which asked from Peer for the service Target
 	Replicated     // Account asked Host for a copy of the directory's secrets
-	Assumed        // Account used the credentials of Target, towards PeerName
+	Assumed        // Account used the credentials of Target, towards PeerName or, with sudo or su, to run Detail
 	CreatedAccount // Account created the account Target
 	ChangedAccount // Account changed the account Target, in the way that Detail says
 	Granted        // Account gave the account Target the group or role Detail
+
+	// Requested is a web request from Peer to Host for the path and query in Target, with the
+	// method in Detail and the answer in Status. Seen on the Wire or by a proxy, it is from
+	// Address to Peer, the site called PeerName.
+	Requested
+	// Called is Account's call of the operation Detail on the resource Target, from Peer, with
+	// Credential. Detail is "service:Operation" for an API, "verb resource/subresource" for
+	// Kubernetes, and the name of an agent's tool. A call that assumes a role or creates a key has
+	// the new credential's id in Identity, and the account that it will act as in Target.
+	Called
+	Denied // as Called, but refused for lack of permission
 )
 
 // A Layer is the part of a system in which something was done.
@@ -96,13 +115,21 @@ const (
 	HostLayer Layer = iota
 	NetworkLayer
 	IdentityLayer
+	ApplicationLayer
+	CloudLayer
 )
 
-func (l Layer) String() string { return [...]string{"host", "network", "identity"}[l] }
+func (l Layer) String() string {
+	return [...]string{"host", "network", "identity", "application", "cloud"}[l]
+}
 
 // Layer returns the layer to which v belongs.
 func (v Verb) Layer() Layer {
 	switch {
+	case v >= Called:
+		return CloudLayer
+	case v >= Requested:
+		return ApplicationLayer
 	case v >= LoggedOn:
 		return IdentityLayer
 	case v >= Connected:
@@ -111,7 +138,7 @@ func (v Verb) Layer() Layer {
 	return HostLayer
 }
 
-// A Via says how a logon was made.
+// A Via says how a logon was made or, for any verb, that Host is not the machine that acted.
 type Via uint8
 
 // The ways to log on. The zero value is unknown.
@@ -121,6 +148,14 @@ const (
 	RemoteDesktop
 	Unattended     // as a service or a batch job
 	NewCredentials // the same local user, with another's credentials for the network
+	RemoteShell    // such as SSH
+
+	// Wire marks all that a network sensor, firewall or proxy saw. There is no process, and Host is
+	// at most the sensor. Address began the exchange and Peer is the other end, wherever each lies.
+	Wire
+	// Cloud marks all that a cloud, identity provider or cluster logged, sign-ins and changes to
+	// accounts too. Host is the cloud account, tenant or cluster, and no machine.
+	Cloud
 )
 
 // Clone returns a copy that borrows nothing.

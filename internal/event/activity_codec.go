@@ -5,18 +5,19 @@ import (
 	"time"
 )
 
-func (a *Activity) texts() [11]*string {
+func (a *Activity) texts() [13]*string {
 	return [...]*string{
 		&a.Channel, &a.Host, &a.Account, &a.Process.Image, &a.Other.Image,
-		&a.Target, &a.Detail, &a.Identity, &a.Address, &a.Peer, &a.PeerName,
+		&a.Target, &a.Detail, &a.Identity, &a.Address, &a.Peer, &a.PeerName, &a.Credential, &a.Client,
 	}
 }
 
-func (a *Activity) numbers() [13]uint64 {
+func (a *Activity) numbers() [16]uint64 {
 	return [...]uint64{
 		uint64(a.Time.Unix()), uint64(a.Time.Nanosecond()), a.ID, a.Record, uint64(a.Code),
 		uint64(a.Verb), uint64(a.Via), a.Session, uint64(a.Port),
 		uint64(a.Process.PID), a.Process.Instance, uint64(a.Other.PID), a.Other.Instance,
+		uint64(a.Status), a.Sent, a.Received,
 	}
 }
 
@@ -53,6 +54,7 @@ func (a *Activity) Decode(src []byte) (rest []byte) {
 	a.Verb, a.Via, a.Session, a.Port = Verb(next()), Via(next()), next(), uint16(next())
 	a.Process.PID, a.Process.Instance = uint32(next()), next()
 	a.Other.PID, a.Other.Instance = uint32(next()), next()
+	a.Status, a.Sent, a.Received = uint16(next()), next(), next()
 	for _, text := range a.texts() {
 		size := next()
 		*text, src = Borrow(src[:size]), src[size:]
