@@ -1,0 +1,165 @@
+package lines
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"slices"
+
+	"lymer/internal/event"
+	"lymer/internal/source"
+)
+
+var errTooLong = fmt.Errorf("the line is longer than the limit of %d MiB", MaxRecord>>20)
+
+// A Frame is the Frame of a Format's batches.
+type Frame[S any] struct {
+	Records  []Record[S]
+	Calendar *event.Calendar
+}
+
+// A Record is a line, with its continuation lines, in a batch's Data.
+type Record[S any] struct {
+	From, To int
+	Line     int64  // in the stream, from 1
+	Number   uint64 // among the stream's records, from 1
+	State    *S
+	Err      error // why it cannot be read
+}
+
+// A progress is how far a splitter has come.
+type progress[S any] struct {
+	line   int64
+	record uint64
+	state  *S
+	title  int  // lines passed over at the top
+	begun  bool // the title is over
+}
+
+type splitter[S any] struct {
+	format   Format[S]
+	calendar *event.Calendar
+	stream   io.Reader
+	err      error  // the stream's, to return once what came before it is handed over
+	carry    []byte // read, but not yet a whole record
+	offset   int64
+	skipping bool // through a line that is too long
+	progress[S]
+}
+
+func (s *splitter[S]) Notes() (notes []string) {
+	if s.title > 0 {
+		notes = append(notes, fmt.Sprintf("took its first %d line(s) of text for a title", s.title))
+	}
+	if s.format.Notes != nil && s.state != nil {
+		notes = append(notes, s.format.Notes(s.state, s.calendar.Zone)...)
+	}
+	return notes
+}
+
+func (s *splitter[S]) Next(b *source.Batch) error {
+	f, ok := b.Frame.(*Frame[S])
+	if !ok {
+		f = &Frame[S]{}
+	}
+	f.Records, f.Calendar, b.Frame = f.Records[:0], s.calendar, f
+	for len(f.Records) == 0 {
+		if s.err != nil && len(s.carry) == 0 {
+			return s.err
+		}
+		b.Data, b.Offset = s.fill(b.Data), s.offset
+		if s.state == nil {
+			s.state = s.start(b.Data)
+		}
+		used := s.cut(b.Data, f)
+		s.carry, s.offset = append(s.carry[:0], b.Data[used:]...), s.offset+int64(used)
+	}
+	return nil
+}
+
+func (s *splitter[S]) start(head []byte) *S {
+	if s.format.Start == nil {
+		return new(S)
+	}
+	return s.format.Start(event.Borrow(head), s.calendar.Zone)
+}
+
+func (s *splitter[S]) fill(data []byte) []byte {
+	size := len(s.carry) + source.BatchSize
+	data = slices.Grow(append(data[:0], s.carry...), source.BatchSize)
+	for len(data) < size && s.err == nil {
+		var n int
+		n, s.err = s.stream.Read(data[len(data):size])
+		data = data[:len(data)+n]
+	}
+	return data
+}
+
+// cut adds the whole records in data to f, and returns how much of data it used.
+func (s *splitter[S]) cut(data []byte, f *Frame[S]) (at int) {
+	var beforeLast progress[S]
+	for at < len(data) {
+		size := bytes.IndexByte(data[at:], '\n') + 1
+		whole := size > 0 || s.err != nil
+		if size == 0 {
+			size = len(data) - at
+		}
+		if !whole && size <= MaxRecord && !s.skipping {
+			break
+		}
+		if before := s.progress; !s.skipping && s.add(f, data, at, size) {
+			beforeLast = before
+		}
+		at, s.skipping = at+size, !whole
+	}
+	// The last record waits for the next batch, if lines there may yet continue it.
+	if last := len(f.Records) - 1; s.format.Continues != nil && s.err == nil && last >= 0 && len(data)-f.Records[last].From <= MaxRecord {
+		at, s.progress, f.Records = f.Records[last].From, beforeLast, f.Records[:last]
+	}
+	return at
+}
+
+// add takes in one line, and reports whether it began a record.
+func (s *splitter[S]) add(f *Frame[S], data []byte, at, size int) bool {
+	s.line++
+	raw := data[at : at+size]
+	line := trim(event.Borrow(raw))
+	var err error
+	switch {
+	case size > MaxRecord:
+		err = errTooLong
+	case line == "":
+		return false
+	case !s.begun && s.title < maxTitle && !s.format.Matches(line):
+		s.title++
+		return false
+	default:
+		at += len(bytes.TrimRight(raw, "\r\n")) - len(line)
+		if s.join(f, line, at+len(line)) || !s.follow(line) {
+			return false
+		}
+	}
+	s.record++
+	f.Records = append(f.Records, Record[S]{at, at + len(line), s.line, s.record, s.state, err})
+	return true
+}
+
+func (s *splitter[S]) join(f *Frame[S], line string, end int) bool {
+	if s.format.Continues == nil || len(f.Records) == 0 {
+		return false
+	}
+	last := &f.Records[len(f.Records)-1]
+	if end-last.From >= MaxRecord || !s.format.Continues(line) {
+		return false
+	}
+	last.To = end
+	return true
+}
+
+func (s *splitter[S]) follow(line string) (record bool) {
+	if s.begun = true; s.format.Follow == nil {
+		return true
+	}
+	s.state, record = s.format.Follow(s.state, line)
+	return record
+}
