@@ -119,7 +119,7 @@ func eventOf(l sigma.Logsource, fields map[string]yaml.Node) *event.Event {
 
 // tryLog reads a case that is written as a log.
 func tryLog(t *testing.T, matcher *sigma.Matcher, rule *sigma.Rule, text string) (applies, matches bool) {
-	in := &pipeline.Input{Files: source.List([]string{source.StdinPath}), Stdin: strings.NewReader(text), Zone: time.UTC, Threads: 1}
+	in := &pipeline.Input{Files: source.List([]string{source.StdinPath}), Stdin: strings.NewReader(text), Calendar: event.Calendar{Zone: time.UTC}, Threads: 1}
 	if _, err := pipeline.Events(t.Context(), in, func() pipeline.Visitor {
 		return func(dst []byte, _ string, e *event.Event) []byte {
 			applies, matches = applies || rule.AppliesTo(e.Kind), matches || slices.Contains(matcher.Match(e), rule)

@@ -41,13 +41,13 @@ func needsPaths(_ *cobra.Command, args []string) error {
 func (f *inputFlags) input(cmd *cobra.Command, paths []string, site config.Config) (*pipeline.Input, error) {
 	in := &pipeline.Input{Stdin: cmd.InOrStdin(), Threads: cmp.Or(f.threads, runtime.GOMAXPROCS(0))}
 	var err error
-	if in.Zone, err = parseZone(cmp.Or(f.zone, site.TZ, "UTC")); err != nil {
+	if in.Calendar.Zone, err = parseZone(cmp.Or(f.zone, site.TZ, "UTC")); err != nil {
 		return nil, usageError{err}
 	}
-	if in.Since, _, err = parseBound(f.since, in.Zone); err != nil {
+	if in.Since, _, err = parseBound(f.since, in.Calendar.Zone); err != nil {
 		return nil, usageError{fmt.Errorf("--since: %w", err)}
 	}
-	if _, in.Until, err = parseBound(f.until, in.Zone); err != nil {
+	if _, in.Until, err = parseBound(f.until, in.Calendar.Zone); err != nil {
 		return nil, usageError{fmt.Errorf("--until: %w", err)}
 	}
 	if !in.Until.IsZero() && in.Until.Before(in.Since) {

@@ -54,10 +54,10 @@ func runHunt(cmd *cobra.Command, opts huntOptions, paths []string) error {
 		return err
 	}
 	var known correlate.Options
-	if known.Compromised, err = parseClaims("compromised", opts.compromised, j.input.Zone); err != nil {
+	if known.Compromised, err = parseClaims("compromised", opts.compromised, j.input.Calendar.Zone); err != nil {
 		return err
 	}
-	if known.Benign, err = parseClaims("benign", opts.benign, j.input.Zone); err != nil {
+	if known.Benign, err = parseClaims("benign", opts.benign, j.input.Calendar.Zone); err != nil {
 		return err
 	}
 	if !opts.showSecrets {

@@ -36,7 +36,7 @@ type product struct {
 
 // allProducts lists them in the order in which they are tried.
 func allProducts() []product {
-	return slices.Concat(exportProducts(), linuxProducts(), networkProducts(), cloudProducts())
+	return slices.Concat(exportProducts(), networkProducts(), linuxProducts(), cloudProducts())
 }
 
 func keys(names ...string) []event.Key {

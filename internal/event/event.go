@@ -11,7 +11,7 @@ import (
 
 const (
 	indexSlots = 256
-	// Past this many fields the index is too full to be quick, and the rest are searched in order.
+	// Past this many fields the index is too full to be quick, and a map takes over.
 	indexedFields = 160
 )
 
@@ -46,6 +46,9 @@ type Event struct {
 	Fields []Field
 
 	index   [indexSlots]uint8 // open addressing; holds a position in Fields plus one
+	many    map[Key]int
+	mapped  int // how many fields many has seen
+	links   []link
 	decoded []byte
 }
 
@@ -68,13 +71,14 @@ func (k *Kind) Within(product, category, service string) bool {
 
 // Reset empties e for the next record and keeps its memory.
 func (e *Event) Reset() {
-	*e = Event{Fields: e.Fields[:0], decoded: e.decoded[:0]}
+	*e = Event{Fields: e.Fields[:0], links: e.links[:0], decoded: e.decoded[:0]}
 }
 
 // Unpack moves the fields to dst and leaves e with none, to be filled again with what they wrap. Their values stay valid.
 func (e *Event) Unpack(dst []Field) []Field {
 	dst = append(dst[:0], e.Fields...)
 	e.Fields, e.Raw, e.Lists, e.index = e.Fields[:0], [2][]byte{}, false, [indexSlots]uint8{}
+	e.mapped, e.links = 0, e.links[:0]
 	return dst
 }
 
@@ -118,32 +122,63 @@ func (e *Event) Alias(name *Name, from Key) {
 
 // Field returns the field with this key, or nil. The pointer is valid until the next Add.
 func (e *Event) Field(key Key) *Field {
-	var found *Field
+	if at := e.position(key); at >= 0 {
+		return &e.Fields[at]
+	}
+	return nil
+}
+
+func (e *Event) position(key Key) int {
+	if len(e.Fields) > indexedFields {
+		return e.positionAmongMany(key)
+	}
 	for slot := uint8(key); e.index[slot] != 0; slot++ {
-		if f := &e.Fields[e.index[slot]-1]; f.Name.Key == key {
-			found = f
-			break
+		if at := int(e.index[slot]) - 1; e.Fields[at].Name.Key == key {
+			return at
 		}
 	}
-	for i := indexedFields; i < len(e.Fields); i++ {
-		if f := &e.Fields[i]; f.Name.Key == key && (found == nil || f.Name.Role < found.Name.Role) {
-			found = f
+	return -1
+}
+
+func (e *Event) positionAmongMany(key Key) int {
+	if e.mapped == 0 {
+		e.many = make(map[Key]int, len(e.Fields))
+	}
+	for ; e.mapped < len(e.Fields); e.mapped++ {
+		name := e.Fields[e.mapped].Name
+		if at, held := e.many[name.Key]; !held || name.Role < e.Fields[at].Name.Role {
+			e.many[name.Key] = e.mapped
 		}
 	}
-	return found
+	if at, held := e.many[key]; held {
+		return at
+	}
+	return -1
 }
 
 // Members yields the field with this key and, in an event with lists, the others of its list.
 func (e *Event) Members(key Key) iter.Seq[*Field] {
 	return func(yield func(*Field) bool) {
-		first := e.Field(key)
-		if first == nil || !yield(first) || !e.Lists {
-			return
-		}
-		for i := range e.Fields {
-			if f := &e.Fields[i]; f != first && f.Name.Key == key && f.Name.Role == first.Name.Role && !yield(f) {
-				return
+		at := e.position(key)
+		for at >= 0 && yield(&e.Fields[at]) && e.Lists {
+			if len(e.links) != len(e.Fields) {
+				e.linkMembers()
 			}
+			at = int(e.links[at].next)
+		}
+	}
+}
+
+// A link leads from a member of a list to the next. The first member's also knows the last.
+type link struct{ next, last int32 }
+
+func (e *Event) linkMembers() {
+	e.links = e.links[:0]
+	for i := range e.Fields {
+		e.links = append(e.links, link{-1, int32(i)})
+		name := e.Fields[i].Name
+		if first := e.position(name.Key); first < i && e.Fields[first].Name.Role == name.Role {
+			e.links[e.links[first].last].next, e.links[first].last = int32(i), int32(i)
 		}
 	}
 }
@@ -167,7 +202,7 @@ func (e *Event) Text(f *Field) string {
 }
 
 // Build returns the text that write appends to the buffer it is given, kept in
-// e's own memory. write must not call e's methods.
+// e's own memory. write must not make e decode or build.
 func (e *Event) Build(write func(dst []byte) []byte) string {
 	start := len(e.decoded)
 	e.decoded = write(e.decoded)

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"lymer/internal/event"
 	"lymer/internal/report"
 	"lymer/internal/source"
 )
@@ -15,8 +16,8 @@ import (
 type Input struct {
 	Files        []source.Input
 	Stdin        io.Reader
-	Zone         *time.Location // of times that carry none
-	Since, Until time.Time      // either may be zero
+	Calendar     event.Calendar
+	Since, Until time.Time // either may be zero
 	Threads      int
 	// Bytes and Events grow as reading goes on, for a progress bar.
 	Bytes, Events atomic.Int64

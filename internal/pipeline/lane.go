@@ -62,7 +62,7 @@ func newLane(index int, input source.Input, in *Input, hash bool) *lane {
 			file.Format = formats[format].Name()
 			s := &stream{file: file, format: format, place: place{index, len(l.streams)}, folder: folderOf(file.Path)}
 			l.streams = append(l.streams, s)
-			splitter := formats[format].NewSplitter(content, in.Zone)
+			splitter := formats[format].NewSplitter(content, in.Calendar)
 			for wanted {
 				if err := splitter.Next(l.batch); err != nil {
 					if !errors.Is(err, io.EOF) {

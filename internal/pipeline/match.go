@@ -119,7 +119,9 @@ func appendDetails(packed []byte, e *event.Event) []byte {
 		if f.Name.Role != event.Payload || len(f.Raw) == 0 || f.Name.Key == event.EventID.Key && e.Syntax == "" {
 			continue
 		}
-		if first := e.Field(f.Name.Key); first == f || first.Name.Role == event.Derived {
+		if first := e.Field(f.Name.Key); first == f && e.Lists {
+			packed = event.AppendDetail(packed, f.Name.Text, joinMembers(e, f.Name.Key))
+		} else if first == f || first.Name.Role == event.Derived && !e.Lists {
 			packed = event.AppendDetail(packed, f.Name.Text, e.Text(f))
 		}
 	}
@@ -127,6 +129,15 @@ func appendDetails(packed []byte, e *event.Event) []byte {
 		packed = event.AppendDetail(packed, event.RenderedMessage.Text, e.Text(message))
 	}
 	return packed
+}
+
+func joinMembers(e *event.Event, key event.Key) string {
+	return e.Build(func(dst []byte) []byte {
+		for member := range e.Members(key) {
+			dst = append(member.AppendText(dst), ", "...)
+		}
+		return dst[:len(dst)-len(", ")]
+	})
 }
 
 // fill makes a the alert for one of a hit's marks.

@@ -68,7 +68,7 @@ func writeLogs(t *testing.T, logs map[string]string) string {
 }
 
 func inputOf(threads int, paths ...string) *Input {
-	return &Input{Files: source.List(paths), Zone: time.UTC, Threads: threads}
+	return &Input{Files: source.List(paths), Calendar: event.Calendar{Zone: time.UTC}, Threads: threads}
 }
 
 func scan(t *testing.T, in *Input, d Detection) (string, *Scanned) {

@@ -21,14 +21,13 @@ type worker struct {
 	reader   *reader
 	stage    stage
 	dialect  *dialect.Reader
-	calendar event.Calendar
 	decoders []source.Decoder // by format
 
 	*job
 }
 
 func newWorker(r *reader, s stage) *worker {
-	return &worker{reader: r, stage: s, dialect: dialect.NewReader(), calendar: event.Calendar{Zone: r.in.Zone}, decoders: make([]source.Decoder, len(formats))}
+	return &worker{reader: r, stage: s, dialect: dialect.NewReader(), decoders: make([]source.Decoder, len(formats))}
 }
 
 func (w *worker) run() {
@@ -48,7 +47,7 @@ func (w *worker) run() {
 func (w *worker) Event(e *event.Event) {
 	w.events++
 	if e.Calendar == nil {
-		e.Calendar = &w.calendar
+		e.Calendar = &w.reader.in.Calendar
 	}
 	if w.dialect.Classify(e); !w.reader.in.inRange(e.Time) {
 		w.outOfRange++

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strconv"
 
 	"lymer/internal/event"
@@ -12,38 +13,66 @@ func AppendEvent(dst []byte, file string, e *event.Event) []byte {
 	dst = appendTimeOrNull(append(dst, `{"@timestamp":`...), e.Time)
 	dst = appendString(append(dst, `,"@file":`...), file)
 	dst = strconv.AppendUint(append(dst, `,"@record":`...), e.Record, 10)
+	if e.Syntax != "" {
+		dst = appendString(append(appendString(append(dst, `,"@channel":`...), e.Channel), `,"@host":`...), e.Host)
+	}
 	for i := range e.Fields {
 		f := &e.Fields[i]
 		if !f.Name.Role.Shown() {
 			continue
 		}
-		if e.Field(f.Name.Key) == f && !isReserved(f.Name.Text) {
+		first := e.Field(f.Name.Key)
+		if first == f && !isReserved(f.Name.Text, e) {
 			dst = appendEscaped(append(dst, ',', '"'), f.Name.Text)
+		} else if e.Lists && first != f && first.Name.Role == f.Name.Role {
+			continue // written with the first of its list
 		} else {
 			var kept bool
 			if dst, kept = appendSharedName(dst, e, i); !kept {
 				continue
 			}
 		}
-		dst = append(dst, '"', ':', '"')
-		switch f.Encoding {
-		case nil:
-			dst = appendEscaped(dst, event.Borrow(f.Raw))
-		case event.UTF16:
-			dst = appendEscapedUTF16(dst, f.Raw)
-		default:
-			start := len(dst)
-			if dst = f.Encoding.Append(dst, f.Raw); !f.Encoding.Scalar {
-				dst = escapeTail(dst, start)
-			}
+		if dst = append(dst, '"', ':'); e.Lists && first == f {
+			dst = appendMembers(dst, e, f.Name.Key)
+		} else {
+			dst = appendValue(dst, f)
 		}
-		dst = append(dst, '"')
 	}
 	return append(dst, '}', '\n')
 }
 
-func isReserved(name string) bool {
-	return name != "" && name[0] == '@' && (name == "@timestamp" || name == "@file" || name == "@record")
+// appendMembers writes a list if there is more than one.
+func appendMembers(dst []byte, e *event.Event, key event.Key) []byte {
+	start, count := len(dst), 0
+	for member := range e.Members(key) {
+		dst, count = append(appendValue(dst, member), ','), count+1
+	}
+	if count == 1 {
+		return dst[:len(dst)-1]
+	}
+	dst[len(dst)-1] = ']'
+	return slices.Insert(dst, start, '[')
+}
+
+func appendValue(dst []byte, f *event.Field) []byte {
+	dst = append(dst, '"')
+	switch f.Encoding {
+	case nil:
+		dst = appendEscaped(dst, event.Borrow(f.Raw))
+	case event.UTF16:
+		dst = appendEscapedUTF16(dst, f.Raw)
+	default:
+		start := len(dst)
+		if dst = f.Encoding.Append(dst, f.Raw); !f.Encoding.Scalar {
+			dst = escapeTail(dst, start)
+		}
+	}
+	return append(dst, '"')
+}
+
+func isReserved(name string, e *event.Event) bool {
+	return name != "" && name[0] == '@' && (name == "@timestamp" || name == "@file" || name == "@record" ||
+		e.Syntax != "" && (name == "@channel" || name == "@host"))
 }
 
 // appendSharedName opens a member for a field whose name another has too, under a
@@ -51,7 +80,7 @@ func isReserved(name string) bool {
 func appendSharedName(dst []byte, e *event.Event, at int) (_ []byte, kept bool) {
 	name := e.Fields[at].Name
 	ahead, headersAhead := 0, 0 // of the written fields that take precedence
-	if isReserved(name.Text) {
+	if isReserved(name.Text, e) {
 		ahead++
 	}
 	for i := range e.Fields {

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
-	"time"
 
 	"lymer/internal/corpus"
 	"lymer/internal/event"
@@ -43,7 +42,7 @@ func TestNothingOnACleanMachineIsMasked(t *testing.T) {
 		}
 		defer file.Close()
 		var batch source.Batch
-		for splitter := (evtx.Format{}).NewSplitter(file, time.UTC); splitter.Next(&batch) == nil; {
+		for splitter := (evtx.Format{}).NewSplitter(file, event.Calendar{}); splitter.Next(&batch) == nil; {
 			decoder.Decode(&batch, check)
 		}
 		return nil

@@ -5,7 +5,6 @@ import (
 	"io"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"lymer/internal/event"
 )
@@ -16,8 +15,8 @@ type Format interface {
 	Name() string
 	// Recognise looks at the start of a file, of which it gets up to HeadSize bytes.
 	Recognise(head []byte) bool
-	// NewSplitter takes the whole stream, head included. Times that carry no zone are in zone.
-	NewSplitter(stream io.Reader, zone *time.Location) Splitter
+	// NewSplitter takes the whole stream, head included. calendar holds what the user said about its times.
+	NewSplitter(stream io.Reader, calendar event.Calendar) Splitter
 	NewDecoder() Decoder
 }
 

@@ -17,8 +17,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"time"
 
+	"lymer/internal/event"
 	"lymer/internal/source"
 )
 
@@ -44,7 +44,7 @@ func (Format) Recognise(head []byte) bool {
 }
 
 // NewSplitter cuts stream into whole chunks. EVTX times are in UTC, so it needs no zone.
-func (Format) NewSplitter(stream io.Reader, _ *time.Location) source.Splitter {
+func (Format) NewSplitter(stream io.Reader, _ event.Calendar) source.Splitter {
 	return &splitter{stream: stream}
 }
 

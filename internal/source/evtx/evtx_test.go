@@ -51,7 +51,7 @@ func (r *result) records() (numbers []uint64) {
 
 func decodeStream(d source.Decoder, stream io.Reader, sink source.Sink) error {
 	var batch source.Batch
-	for s := (Format{}).NewSplitter(stream, nil); ; d.Decode(&batch, sink) {
+	for s := (Format{}).NewSplitter(stream, event.Calendar{}); ; d.Decode(&batch, sink) {
 		if err := s.Next(&batch); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
@@ -126,7 +126,7 @@ func TestFailingStreamKeepsWhatCameBefore(t *testing.T) {
 
 func split(files ...[]byte) (batches []*source.Batch) {
 	for _, file := range files {
-		s := Format{}.NewSplitter(bytes.NewReader(file), nil)
+		s := Format{}.NewSplitter(bytes.NewReader(file), event.Calendar{})
 		for b := new(source.Batch); s.Next(b) == nil; b = new(source.Batch) {
 			batches = append(batches, b)
 		}

@@ -11,8 +11,8 @@ import (
 	"encoding/binary"
 	"io"
 	"math/bits"
-	"time"
 
+	"lymer/internal/event"
 	"lymer/internal/source"
 )
 
@@ -47,8 +47,8 @@ func (Format) Recognise(head []byte) bool {
 }
 
 // NewSplitter implements source.Format.
-func (Format) NewSplitter(stream io.Reader, zone *time.Location) source.Splitter {
-	return &splitter{stream: stream, line: 1, clock: clock{zone: zone}}
+func (Format) NewSplitter(stream io.Reader, calendar event.Calendar) source.Splitter {
+	return &splitter{stream: stream, line: 1, clock: clock{zone: calendar.Zone}}
 }
 
 // NewDecoder implements source.Format.

@@ -41,7 +41,7 @@ func (r *reading) Event(e *event.Event) {
 func (r *reading) Problem(p source.Problem) { r.problems = append(r.problems, p.Place+": "+p.Cause) }
 
 func readStream(stream io.Reader, zone *time.Location) *reading {
-	r, splitter, decoder := &reading{}, Format{}.NewSplitter(stream, zone), Format{}.NewDecoder()
+	r, splitter, decoder := &reading{}, Format{}.NewSplitter(stream, event.Calendar{Zone: zone}), Format{}.NewDecoder()
 	var batch source.Batch
 	for r.err = splitter.Next(&batch); r.err == nil; r.err = splitter.Next(&batch) {
 		decoder.Decode(&batch, r)
@@ -146,16 +146,19 @@ func TestEveryLayoutGivesTheSameEvents(t *testing.T) {
 		t.Fatalf("%d events", len(want.events))
 	}
 	for name, text := range map[string]string{
-		"CRLF and empty lines": "\r\n" + strings.Join(records, "\r\n\r\n") + "\r\n\x00\x00",
-		"CR alone":             strings.Join(records, "\r"),
-		"numbers from pandas":  strings.ReplaceAll(strings.Join(records, "\n"), `:1,`, `:1.0,`),
-		"no separator":         strings.Join(records, ""),
-		"array on one line":    "[" + strings.Join(records, ",") + "]",
-		"array by line":        "[\n" + strings.Join(records, ",\n") + "\n]\n",
-		"two arrays":           "[" + strings.Join(records[:9], ",") + "]\n\ufeff[" + strings.Join(records[9:], ",") + "]",
-		"indented":             strings.Join(pretty, "\n"),
-		"indented array":       indented("[" + strings.Join(records, ",") + "]"),
-		"lines, then indented": strings.Join(append(records[:5:5], pretty[5:]...), "\n"),
+		"CRLF and empty lines":  "\r\n" + strings.Join(records, "\r\n\r\n") + "\r\n\x00\x00",
+		"CR alone":              strings.Join(records, "\r"),
+		"numbers from pandas":   strings.ReplaceAll(strings.Join(records, "\n"), `:1,`, `:1.0,`),
+		"CloudTrail's envelope": `{"Records":[` + strings.Join(records, ",") + "]}",
+		"an envelope a line":    `{"records": [` + strings.Join(records, "]}\n{\"records\": [") + "]}\n" + `{"records":[]}`,
+		"a page of results":     indented(`{"@odata.context":"x","metadata":{"a":[]},"value":[` + strings.Join(records, ",") + `],"@odata.nextLink":"]"}`),
+		"no separator":          strings.Join(records, ""),
+		"array on one line":     "[" + strings.Join(records, ",") + "]",
+		"array by line":         "[\n" + strings.Join(records, ",\n") + "\n]\n",
+		"two arrays":            "[" + strings.Join(records[:9], ",") + "]\n\ufeff[" + strings.Join(records[9:], ",") + "]",
+		"indented":              strings.Join(pretty, "\n"),
+		"indented array":        indented("[" + strings.Join(records, ",") + "]"),
+		"lines, then indented":  strings.Join(append(records[:5:5], pretty[5:]...), "\n"),
 	} {
 		if got := readStream(iotest.HalfReader(strings.NewReader(text)), time.UTC); got.problems != nil || !reflect.DeepEqual(got.events, want.events) {
 			t.Errorf("%s: %d events, problems %.200q", name, len(got.events), got.problems)
@@ -175,6 +178,7 @@ func TestDamageCostsOnlyItself(t *testing.T) {
 		"cut last line":      {one + "\n" + two + "\n" + one[:13], "line 3: the record is cut short"},
 		"cut array":          {"[" + one + ",\n" + two + ",\n", "line 3: the file ends inside its array"},
 		"cut indented":       {indented(one) + "\n" + indented(one)[:25] + "\n" + indented(two), "line 18: the record is cut short"},
+		"more than records":  {`{"items":[` + one + "," + two + `],"user":"u"}`, "line 1: what follows the list"},
 		"bad syntax":         {between(`{"EventID":1,"A" 2}`), "line 2: not valid JSON: expected a colon at byte 18"},
 		"too deep":           {between(`{"a":` + strings.Repeat("[", 1e6) + "}"), "line 2: the record nests deeper than the limit"},
 		"too many fields":    {between("{" + strings.Repeat(`"a":1,`, maxFields+1) + `"a":1}`), "line 2: the record has more fields than the limit"},
@@ -286,7 +290,7 @@ func BenchmarkRead(b *testing.B) {
 	b.SetBytes(int64(len(data)))
 	b.ReportAllocs()
 	for b.Loop() {
-		for splitter := (Format{}).NewSplitter(bytes.NewReader(data), time.UTC); splitter.Next(&batch) == nil; {
+		for splitter := (Format{}).NewSplitter(bytes.NewReader(data), event.Calendar{Zone: time.UTC}); splitter.Next(&batch) == nil; {
 			decoder.Decode(&batch, discard{})
 		}
 	}

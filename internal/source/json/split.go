@@ -35,10 +35,11 @@ type splitter struct {
 	line   int64
 	record uint64
 
-	byLine   bool
-	arrays   int  // how many are open around the records
-	skipping bool // through a line that is too long
-	clock    clock
+	byLine    bool
+	arrays    int  // how many are open around the records
+	enveloped bool // the outermost is inside an envelope
+	skipping  bool // through a line that is too long
+	clock     clock
 }
 
 func (s *splitter) Notes() []string { return s.clock.notes() }
@@ -100,11 +101,30 @@ func (s *splitter) cut(data []byte, f *frame) (at int) {
 		case isSpace(c) || c == ',' || c == 0: // a log that lost power is padded with zeros
 		case c == '[' && s.opensArray(data[at+1:]):
 			s.arrays, s.byLine = s.arrays+1, false
+		case c == ']' && s.arrays == 1 && s.enveloped:
+			size, whole := s.objectEnd(data[at+1:], 1)
+			if !whole && s.err == nil && size <= maxRecord {
+				return at
+			}
+			tail := data[at+1 : at+1+size]
+			if !whole || !endsEnvelope(tail) {
+				f.spans = append(f.spans, span{line: s.line, problem: "what follows the list of records was not read"})
+			}
+			s.arrays, s.enveloped, s.line, at = 0, false, s.line+lineBreaks(tail), at+size
 		case c == ']' && s.arrays > 0:
 			s.arrays--
 		case bytes.HasPrefix(data[at:], []byte("\ufeff")): // where files were joined
 			at += 2
 		default:
+			if s.arrays == 0 && c == '{' {
+				if len(data)-at < envelopeReach && s.err == nil {
+					return at
+				}
+				if size := opensEnvelope(data[at:]); size > 0 {
+					s.arrays, s.enveloped, s.byLine, s.line, at = 1, true, false, s.line+lineBreaks(data[at:at+size]), at+size
+					continue
+				}
+			}
 			size, whole := s.measure(data[at:])
 			if !whole && s.err == nil && size <= maxRecord {
 				return at
@@ -117,6 +137,8 @@ func (s *splitter) cut(data []byte, f *frame) (at int) {
 	}
 	return at
 }
+
+func lineBreaks(text []byte) int64 { return int64(bytes.Count(text, []byte("\n"))) }
 
 // opensArray tells the bracket of an array of records from one that begins a line of text.
 func (s *splitter) opensArray(rest []byte) bool {
@@ -139,7 +161,7 @@ func (s *splitter) add(f *frame, data []byte, at, size int) {
 		next.problem = fmt.Sprintf("the record is longer than the limit of %d MiB", maxRecord>>20)
 	}
 	if !s.byLine {
-		s.line += int64(bytes.Count(data[at:at+size], []byte("\n")))
+		s.line += lineBreaks(data[at : at+size])
 	}
 	f.spans = append(f.spans, next)
 }
@@ -159,7 +181,7 @@ func (s *splitter) measure(data []byte) (size int, whole bool) {
 		}
 		s.byLine = false
 	}
-	size, whole = s.objectEnd(data)
+	size, whole = s.objectEnd(data, 0)
 	if whole && s.arrays == 0 && bytes.HasPrefix(bytes.TrimPrefix(data[size:], []byte("\r")), []byte("\n")) {
 		s.byLine = bytes.IndexByte(data[:size], '\n') < 0
 	}
@@ -168,9 +190,8 @@ func (s *splitter) measure(data []byte) (size int, whole bool) {
 
 // objectEnd follows brackets. Once a brace stands where no value can, the object
 // is damaged, and ends before the first line that could begin a record.
-func (s *splitter) objectEnd(data []byte) (size int, whole bool) {
-	depth, lineEnd, expectsValue := 0, -1, false
-	suspect := 0
+func (s *splitter) objectEnd(data []byte, depth int) (size int, whole bool) {
+	lineEnd, suspect, expectsValue := -1, 0, false
 	for at := 0; at < len(data); at++ {
 		if at > lineEnd {
 			if lineEnd = bytes.IndexByte(data[at:], '\n'); lineEnd < 0 {
