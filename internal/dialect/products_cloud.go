@@ -1,5 +1,5 @@
 package dialect
 
 func cloudProducts() []product {
-	return nil
+	return append(cloudEnvelopes(), cloudTrail())
 }

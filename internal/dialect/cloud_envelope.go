@@ -1,0 +1,57 @@
+package dialect
+
+import (
+	"strings"
+
+	"lymer/internal/event"
+	"lymer/internal/source/json"
+)
+
+// cloudEnvelope is a product whose events only carry a cloud's record, as JSON in the named field.
+// When that is missing or damaged the envelope's own fields are kept, and recognised afresh.
+func cloudEnvelope(field string, recognises func(*event.Event) bool) product {
+	key, opened, plain := event.KeyOf(field), event.NewName(field, event.Envelope), json.NewPlain()
+	var envelope []event.Field
+	return product{
+		name:     Generic,
+		syntaxes: cloudSyntaxes(),
+		recognises: func(e *event.Event) bool {
+			f := e.Field(key)
+			return f != nil && f.Name != opened && holdsJSON(f.Raw) && (recognises == nil || recognises(e))
+		},
+		unwrap: func(e *event.Event) bool {
+			record, lists := e.Get(key), e.Lists
+			envelope = e.Unpack(envelope)
+			if plain.AddFields(e, record) == nil {
+				e.Syntax, e.Raw[0] = json.Syntax, event.Bytes(record)
+				return true
+			}
+			e.Unpack(nil)
+			e.Lists = lists
+			for _, f := range envelope {
+				if f.Name.Key == key {
+					f.Name = opened
+				}
+				e.Add(f.Name, f.Raw, f.Encoding)
+			}
+			return true
+		},
+	}
+}
+
+func cloudEnvelopes() []product {
+	message, azureCategory := event.KeyOf("message"), event.KeyOf("category")
+	return []product{
+		cloudEnvelope("CloudTrailEvent", nil),                                // aws cloudtrail lookup-events
+		cloudEnvelope("detail", having("detail-type", "detail.eventSource")), // EventBridge
+		cloudEnvelope("AuditData", nil),                                      // Purview and Search-UnifiedAuditLog
+		cloudEnvelope("RawEventData", having("ActionType", "Application")),   // Defender's CloudAppEvents
+		cloudEnvelope("properties.log", func(e *event.Event) bool { // AKS
+			return strings.HasPrefix(e.Get(azureCategory), "kube-audit")
+		}),
+		cloudEnvelope("message", func(e *event.Event) bool { // CloudWatch Logs
+			text := e.Get(message)
+			return strings.HasPrefix(text, `{"eventVersion"`) || strings.HasPrefix(text, `{"kind":"Event","apiVersion":"audit.k8s.io`)
+		}),
+	}
+}
