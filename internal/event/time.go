@@ -9,38 +9,64 @@ import (
 // A Calendar holds what must be assumed to read a file's times.
 type Calendar struct {
 	Zone *time.Location // of times that carry none
+	// Order settles dates such as 02/03/2026, which are not read while it is unknown.
+	Order DateOrder
+	// Year is that of dates with none. At 0 they are the last such date before Saved.
+	Year  int
+	Saved time.Time // when the file was last written, if that is known
 }
 
 // Parse reads a time, and returns it in UTC.
 func (c *Calendar) Parse(text string) (time.Time, bool) {
-	t, _, ok := ParseTime(text, c.Zone)
+	t, _, ok := c.read(text)
 	return t.UTC(), ok
 }
 
-// ParseTime reads the spellings of a time that cannot be misread: year first
-// (2026-03-02 09:14:07.12, with T or slashes, and any offset), .NET's /Date(ms)/,
-// and seconds to nanoseconds since 1970. A time with no offset is in zone, and zoned is false.
+// ParseTime reads the spellings of a time that cannot be misread: a date with its year
+// and a time of day, .NET's /Date(ms)/, and seconds to nanoseconds since 1970.
+// A time with no offset is in zone, and zoned is false.
 func ParseTime(text string, zone *time.Location) (t time.Time, zoned, ok bool) {
+	return (&Calendar{Zone: zone}).read(text)
+}
+
+func (c *Calendar) read(text string) (t time.Time, zoned, ok bool) {
 	if len(text) >= 19 && (text[4] == '-' || text[4] == '/') && text[7] == text[4] && text[13] == ':' && text[16] == ':' {
-		return parseYearFirst(text, zone)
+		if t, zoned, ok = parseYearFirst(text, c.Zone); ok {
+			return t, zoned, true
+		}
 	}
+	if t, ok = parseEpoch(text); ok {
+		return t, true, true
+	}
+	s, ok := spell(text)
+	if ok {
+		t, ok = s.resolve(c)
+	}
+	return t, s.zoned, ok
+}
+
+func parseEpoch(text string) (time.Time, bool) {
 	if inner, found := strings.CutPrefix(text, "/Date("); found {
 		// An offset after the number only tells where the writer was.
-		text = inner[:len(inner)-len(strings.TrimLeft(inner, "0123456789"))]
+		text = inner[:leadingDigits(inner)]
 	}
 	whole, fraction, _ := strings.Cut(text, ".")
-	count, err := strconv.ParseInt(whole, 10, 64)
 	nanos, rest := cutFraction(fraction)
-	if err != nil || rest != "" || count < 1e8 {
-		return time.Time{}, false, false
+	if len(whole) < 9 || rest != "" || leadingDigits(whole) < len(whole) || isCompact(text) {
+		return time.Time{}, false
+	}
+	count, err := strconv.ParseInt(whole, 10, 64)
+	if err != nil || count < 1e8 {
+		return time.Time{}, false
 	}
 	perSecond := int64(1)
 	for count/perSecond >= 1e11 {
 		perSecond *= 1000
 	}
-	return time.Unix(count/perSecond, count%perSecond*(1e9/perSecond)+int64(nanos)/perSecond).UTC(), true, true
+	return time.Unix(count/perSecond, count%perSecond*(1e9/perSecond)+int64(nanos)/perSecond).UTC(), true
 }
 
+// parseYearFirst is a quick way through the spelling that nearly all logs use.
 func parseYearFirst(text string, zone *time.Location) (t time.Time, zoned, ok bool) {
 	ok = true
 	number := func(digits string, least, most int) int {
@@ -82,4 +108,11 @@ func cutFraction(text string) (nanos int, rest string) {
 		nanos, text = nanos+int(text[0]-'0')*scale, text[1:]
 	}
 	return nanos, text
+}
+
+func leadingDigits(text string) (count int) {
+	for count < len(text) && text[count]-'0' <= 9 {
+		count++
+	}
+	return count
 }

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"lymer/internal/source"
+	"lymer/internal/source/csv"
 	"lymer/internal/source/evtx"
 	"lymer/internal/source/json"
 )
@@ -10,4 +11,5 @@ import (
 var formats = []source.Format{
 	evtx.Format{},
 	json.Format{},
+	csv.Format{},
 }

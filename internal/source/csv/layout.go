@@ -1,0 +1,148 @@
+package csv
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"lymer/internal/event"
+	"lymer/internal/source"
+)
+
+const (
+	separators = ",;\t|"
+	// maxTitles is how many lines with text may stand above the table.
+	maxTitles = 5
+	// rowsToJudge is how many rows are held against a header.
+	rowsToJudge = 12
+)
+
+// A layout is what the start of a table tells about all of it.
+type layout struct {
+	separator byte
+	start     int    // of the header, or of the first row when there is none
+	header    string // as written
+	columns   []string
+	fit       int // how well the rows bear it out
+}
+
+// layoutOf returns nil when head is not the start of such a table.
+func (f Format) layoutOf(head []byte) *layout {
+	head = head[:min(len(head), source.HeadSize)]
+	var best *layout
+	for start, titles := 0, 0; start < len(head) && titles <= maxTitles; start = lineEnd(head, start) + 1 {
+		line := trimRow(head[start:lineEnd(head, start)])
+		if len(bytes.Trim(line, separators+` "`)) == 0 {
+			continue
+		}
+		titles++
+		for _, separator := range []byte(separators) {
+			if bytes.IndexByte(line, separator) < 0 {
+				continue
+			}
+			l := f.try(head[start:], separator)
+			if l != nil && (best == nil || l.fit > best.fit && (start == best.start || len(l.columns) > len(best.columns))) {
+				best, l.start = l, start
+			}
+		}
+	}
+	return best
+}
+
+func (f Format) try(text []byte, separator byte) *layout {
+	size, _ := measure(text, separator)
+	first := trimRow(text[:size])
+	cells := cellsOf(first, separator)
+	if f.Columns != nil {
+		if len(cells) != len(f.Columns) || !f.Matches(cells) {
+			return nil
+		}
+		return &layout{separator: separator, columns: f.Columns}
+	}
+	if !isHeader(cells) || first[0] == '|' || f.Matches != nil && !f.Matches(cells) { // a bar begins a table in Markdown
+		return nil
+	}
+	rows, even, wide, timed := 0, 0, 0, false
+	for text = text[size:]; len(text) > 1 && rows < rowsToJudge; text = text[size:] {
+		var how ending
+		text = text[1:]
+		size, how = measure(text, separator)
+		row := trimRow(text[:size])
+		if isBlank(row, separator) {
+			continue
+		}
+		values := cellsOf(row, separator)
+		if how != atLineEnd && len(values) != len(cells) {
+			break // the head ends inside it
+		}
+		rows, timed = rows+1, timed || slices.ContainsFunc(values, isTime)
+		if len(values) == len(cells) {
+			even++
+		} else if len(values) > len(cells) {
+			wide++
+		}
+	}
+	// Sentences have commas too. Few columns, or spaces after the separators, need times to show a table.
+	wordy := len(cells) < 3 || bytes.Count(first, []byte{separator, ' '}) == len(cells)-1 && len(cells) < 10
+	if wordy && !timed || rows > 0 && 2*even <= rows && (!timed || 2*(even+wide) < rows) {
+		return nil
+	}
+	return &layout{separator: separator, header: string(first), columns: cells, fit: len(cells) * (1 + 2*even + wide)}
+}
+
+func isTime(text string) bool {
+	_, ok := (&event.Calendar{Zone: time.UTC, Order: event.DayFirst, Year: 2000}).Parse(text)
+	return ok
+}
+
+// isHeader wants most cells to be names, and none to be a value or a sentence.
+func isHeader(cells []string) bool {
+	const longest, mostWords = 120, 8
+	named := 0
+	for _, cell := range cells {
+		if len(cell) > longest || strings.Count(cell, " ") >= mostWords || hasClock(cell) || strings.ContainsFunc(cell, isForeignToNames) {
+			return false
+		}
+		if strings.ContainsFunc(cell, unicode.IsLetter) {
+			named++
+		} else if strings.ContainsFunc(cell, unicode.IsDigit) {
+			return false
+		}
+	}
+	return named >= 2 && 2*named > len(cells) && len(cells) <= maxColumns
+}
+
+func isForeignToNames(r rune) bool { return r < ' ' || r == '=' || r == '<' || r == '"' }
+
+func hasClock(text string) bool {
+	for at := 1; at+1 < len(text); at++ {
+		if text[at] == ':' && text[at-1]-'0' <= 9 && text[at+1]-'0' <= 9 {
+			return true
+		}
+	}
+	return false
+}
+
+// namesOf numbers the columns that have no name, and the later ones of those that share a name.
+func namesOf(columns []string) []*event.Name {
+	names, seen := make([]*event.Name, len(columns)), map[event.Key]int{}
+	for i, column := range columns {
+		key := event.KeyOf(column)
+		switch seen[key]++; {
+		case column == "":
+			names[i] = unnamed(i)
+		case seen[key] > 1:
+			names[i] = event.NewName(column+"_"+strconv.Itoa(seen[key]), event.Payload)
+		default:
+			names[i] = event.NewName(column, event.Payload)
+		}
+	}
+	return names
+}
+
+func unnamed(index int) *event.Name {
+	return event.NewName("column"+strconv.Itoa(index+1), event.Payload)
+}

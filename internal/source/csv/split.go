@@ -1,0 +1,162 @@
+package csv
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"lymer/internal/event"
+	"lymer/internal/source"
+)
+
+// sampleSize is how much of a file's start is used to learn how it writes its times.
+const sampleSize = 2 << 20
+
+// A table is what all batches of one file share. It does not change once the first is handed over.
+type table struct {
+	layout
+	names    []*event.Name
+	calendar event.Calendar
+}
+
+// A frame says where a batch's rows are.
+type frame struct {
+	*table
+	spans []span
+}
+
+// A span is one row, or a problem in its place.
+type span struct {
+	from, to int
+	line     int64
+	record   uint64
+	problem  string
+	partial  bool // what the row holds can be read in spite of its problem
+}
+
+func (s span) row(data []byte) []byte { return trimRow(data[s.from:s.to]) }
+
+type splitter struct {
+	format   Format
+	calendar event.Calendar
+	stream   io.Reader
+	err      error  // the stream's, to return once what came before it is handed over
+	carry    []byte // read, but not yet a whole row
+	offset   int64
+	line     int64
+	record   uint64
+	table    *table
+	dates    dates
+
+	// A damaged row has been reported, and lines are passed over until one could be a row.
+	lost     bool
+	skipping bool // through a line that is too long
+	// Up to here a search for a closing quote has failed once, and is not repeated.
+	unquotedTo int64
+}
+
+func (s *splitter) Notes() []string {
+	if s.table == nil {
+		return nil
+	}
+	return s.dates.notes(&s.table.calendar)
+}
+
+func (s *splitter) Next(b *source.Batch) error {
+	f, ok := b.Frame.(*frame)
+	if !ok {
+		f = &frame{}
+	}
+	f.spans, b.Frame = f.spans[:0], f
+	for len(f.spans) == 0 {
+		if s.err != nil && len(s.carry) == 0 {
+			return s.err
+		}
+		b.Data, b.Offset = s.fill(b.Data), s.offset
+		start := 0
+		if s.table == nil {
+			l := s.format.layoutOf(b.Data)
+			if l == nil {
+				return errors.New("no table begins here")
+			}
+			s.table, start = &table{layout: *l, names: namesOf(l.columns), calendar: s.calendar}, l.start
+			s.dates.Usual = s.format.Order
+			s.line += int64(bytes.Count(b.Data[:start], []byte("\n")))
+		}
+		used := s.cut(b.Data, start, f)
+		s.carry, s.offset = append(s.carry[:0], b.Data[used:]...), s.offset+int64(used)
+	}
+	f.table = s.table
+	s.dates.survey(b.Data, f)
+	return nil
+}
+
+// fill at least doubles what is carried, so that a long row is not scanned again and again.
+func (s *splitter) fill(data []byte) []byte {
+	size := max(source.BatchSize, min(2*len(s.carry), maxRow+source.BatchSize))
+	if s.table == nil {
+		size = sampleSize
+	}
+	data = append(data[:0], s.carry...)
+	for len(data) < size && s.err == nil {
+		data = slices.Grow(data, min(size-len(data), source.BatchSize))
+		var n int
+		n, s.err = s.stream.Read(data[len(data):min(size, cap(data))])
+		data = data[:len(data)+n]
+	}
+	return data
+}
+
+// cut adds the whole rows in data to f, and returns how much of data it used.
+func (s *splitter) cut(data []byte, at int, f *frame) int {
+	for at < len(data) {
+		rest := data[at:]
+		if s.offset+int64(at) < s.unquotedTo || s.skipping {
+			rest = rest[:min(lineEnd(rest, 0)+1, len(rest))]
+		}
+		size, how := measure(rest, s.table.separator)
+		if how != atLineEnd && size == len(data)-at && size <= maxRow && s.err == nil && !s.skipping {
+			return at
+		}
+		problem := s.fault(rest[:size], how)
+		partial := size <= maxRow && (how == misquoted || how == inQuotes && size < len(data)-at)
+		if problem != "" || s.skipping {
+			s.unquotedTo = max(s.unquotedTo, s.offset+int64(at+size))
+			size = lineEnd(rest, 0)
+		}
+		s.add(f, span{from: at, to: at + size, line: s.line, problem: problem, partial: partial}, rest[:size])
+		s.skipping = at+size == len(data)
+		at = min(at+size+1, len(data))
+		s.line += int64(bytes.Count(rest[:min(size+1, len(rest))], []byte("\n")))
+	}
+	return at
+}
+
+func (s *splitter) fault(row []byte, how ending) string {
+	switch {
+	case len(row) > maxRow:
+		return fmt.Sprintf("the row is longer than the limit of %d MiB", maxRow>>20)
+	case how == inQuotes || how == misquoted:
+		return "a quoted cell is not closed, so the row is damaged or cut short"
+	case how == atDataEnd && !isBlank(trimRow(row), s.table.separator) && s.cells(row) < len(s.table.columns):
+		return "the file ends inside a row, so it was cut short"
+	}
+	return ""
+}
+
+func (s *splitter) cells(row []byte) int { return len(cellsOf(row, s.table.separator)) }
+
+// add passes over the header, wherever it comes again, and rows with nothing in them.
+func (s *splitter) add(f *frame, next span, row []byte) {
+	if s.skipping || s.lost && 2*s.cells(row) <= len(s.table.columns) {
+		return
+	}
+	if row = trimRow(row); next.problem == "" && (isBlank(row, s.table.separator) || string(row) == s.table.header) {
+		return
+	}
+	s.record++
+	s.lost, next.record = next.problem != "", s.record
+	f.spans = append(f.spans, next)
+}
