@@ -2,19 +2,28 @@ package intel
 
 import (
 	"net/netip"
-	"regexp"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"lymer/internal/event"
 )
 
 // maxIndicatorSize also bounds the work done at each token of an event.
 const maxIndicatorSize = 2048
 
-// An indicator is matched either as networks or as a phrase of whole tokens.
+// An indicator is matched either as networks or as a phrase of whole tokens, in lower case.
 type indicator struct {
 	text     string
 	networks []netip.Prefix
 	phrase   string
+}
+
+// A parser reads indicators. Each borrows its memory until the next is read.
+type parser struct {
+	lower    []byte
+	networks []netip.Prefix
 }
 
 var refanger = sync.OnceValue(func() *strings.Replacer {
@@ -22,45 +31,97 @@ var refanger = sync.OnceValue(func() *strings.Replacer {
 		"[:]", ":", "[://]", "://", "[/]", "/", "hxxp", "http", "hXXp", "http", "HXXP", "http")
 })
 
-var (
-	domainShape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([\pL\pN_-]+\.)+\pL[\pL\pN-]+$`) })
-	// The groups are the host, its port, and what follows them.
-	urlShape = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:\pL[\w+.-]*://(?:[^/@\s]*@)?)?(\[[^\]]+\]|[^/:?\s]+)(:\d+)?([/?]\S*)?$`)
-	})
-	// A drive, a variable or a first folder, then a name.
-	pathShape = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(\pL:[\\/]+|[\w%$.~-]*\\+(\?+\\)?|~?/)[^\s\\/*?][^*?]*$`)
-	})
-)
-
-// parseIndicator tells the type from the text, unless isPath settles it.
-func parseIndicator(text string, isPath bool) (in indicator, ok bool) {
+// parse tells the type from the text, unless isPath settles it.
+func (p *parser) parse(text string, isPath bool) (in indicator, ok bool) {
+	// Long lists are nearly all of the plainest forms, which need no cleaning.
+	if in, ok = p.parsePlain(text); ok && !isPath {
+		return in, true
+	}
 	// The apostrophe is what keeps a spreadsheet from reading a cell as a formula.
-	in.text = refanger().Replace(strings.TrimPrefix(strings.Trim(text, " \t\""), "'"))
-	switch {
-	case in.text == "" || len(in.text) > maxIndicatorSize:
+	text = strings.TrimPrefix(strings.Trim(text, " \t\""), "'")
+	if mayBeDefanged(text) {
+		text = refanger().Replace(text)
+	}
+	if text == "" || len(text) > maxIndicatorSize {
 		return in, false
-	case isPath, isHash(strings.ToLower(in.text)), pathShape().MatchString(in.text):
-		in.phrase = in.text
+	}
+	lower := p.toLower(text)
+	in = indicator{text: text}
+	if isPath || isHash(lower) || hasPathShape(lower) {
+		in.phrase = lower
 		return in, true
 	}
-	if in.networks = parseNetworks(in.text); in.networks != nil {
+	if in.networks = p.parseNetworks(lower); in.networks != nil {
 		return in, true
 	}
-	parts := urlShape().FindStringSubmatch(in.text)
-	if parts == nil {
+	return p.parseURL(in, lower)
+}
+
+// parsePlain reads a bare hash, IPv4 address or domain.
+func (p *parser) parsePlain(text string) (in indicator, ok bool) {
+	if address, ok := parseIPv4(text); ok {
+		return indicator{text: text, networks: p.only(netip.PrefixFrom(address, 32))}, true
+	}
+	if len(text) > maxDomainSize {
 		return in, false
 	}
-	host, port, rest := strings.Trim(parts[1], "*."), parts[2], strings.TrimSuffix(parts[3], "/")
-	networks := parseNetworks(strings.Trim(host, "[]"))
+	lower := p.toLower(text)
+	return indicator{text: text, phrase: lower}, isHash(lower) || isDomain(lower)
+}
+
+func (p *parser) toLower(text string) string {
+	p.lower = appendLower(p.lower[:0], text)
+	return event.Borrow(p.lower)
+}
+
+func (p *parser) only(network netip.Prefix) []netip.Prefix {
+	p.networks = append(p.networks[:0], network)
+	return p.networks
+}
+
+func mayBeDefanged(text string) bool {
+	for _, mark := range [...]string{"[", "(", "{", "xx", "XX"} {
+		if strings.Contains(text, mark) {
+			return true
+		}
+	}
+	return false
+}
+
+// parseURL reads a host, with or without a scheme, a port and a path. With no path it stands for the host.
+func (p *parser) parseURL(in indicator, lower string) (_ indicator, ok bool) {
+	scheme, place, hasScheme := strings.Cut(lower, "://")
+	if hasScheme = hasScheme && isName(scheme, "+."); !hasScheme {
+		place = lower
+	}
+	end := 0
+	for end < len(place) && place[end] != '/' && place[end] != '?' {
+		end++
+	}
+	start := 0
+	if hasScheme {
+		start = strings.LastIndexByte(place[:end], '@') + 1
+	}
+	host := strings.TrimLeft(place[start:end], "*.")
+	place, rest := strings.TrimSuffix(place[end-len(host):], "/"), strings.TrimSuffix(place[end:], "/")
+	if colon := strings.LastIndexByte(host, ':'); colon >= 0 && strings.Trim(host[colon+1:], "0123456789") == "" {
+		host = host[:colon]
+	}
+	host = strings.TrimRight(host, ".")
+
+	var networks []netip.Prefix
+	if !isDomain(host) {
+		if networks = p.parseNetworks(strings.Trim(host, "[]")); networks == nil {
+			return in, false
+		}
+	}
 	switch {
-	case networks == nil && (len(host) > maxDomainSize || !domainShape().MatchString(host)):
+	case strings.Contains(rest, " ") || strings.Contains(rest, "\t"):
 		return in, false
-	case networks != nil && rest != "" && strings.HasPrefix(in.text, host) && strings.Trim(rest, "/0123456789.") == "":
+	case networks != nil && rest != "" && !hasScheme && strings.Trim(rest, "/0123456789.") == "":
 		return in, false // a mistyped range, not a URL
 	case rest != "":
-		in.phrase = host + port + rest
+		in.phrase = place
 	case networks != nil:
 		in.networks = networks
 	default:
@@ -69,10 +130,49 @@ func parseIndicator(text string, isPath bool) (in indicator, ok bool) {
 	return in, true
 }
 
+// isName reports whether text holds only letters, digits, hyphens, underscores and the marks given.
+func isName(text, marks string) bool {
+	for _, r := range text {
+		if r < utf8.RuneSelf && !inWord(byte(r)) && !strings.ContainsRune(marks, r) ||
+			r >= utf8.RuneSelf && !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) {
+			return false
+		}
+	}
+	return true
+}
+
+// isDomain wants two labels or more, the last of which starts with a letter.
+func isDomain(text string) bool {
+	last := text[strings.LastIndexByte(text, '.')+1:]
+	initial, size := utf8.DecodeRuneInString(last)
+	return size < len(last) && len(last) < len(text) && len(text) <= maxDomainSize && unicode.IsLetter(initial) &&
+		text[0] != '.' && isName(text, ".") && !strings.Contains(text, "..")
+}
+
+// hasPathShape wants a drive, a variable, a first folder or the root, and then a name. Wildcards are refused.
+func hasPathShape(text string) bool {
+	var name string
+	if len(text) > 2 && 'a' <= text[0] && text[0] <= 'z' && text[1] == ':' && (text[2] == '\\' || text[2] == '/') {
+		name = strings.TrimLeft(text[2:], `\/`)
+	} else if rest, rooted := strings.CutPrefix(strings.TrimPrefix(text, "~"), "/"); rooted {
+		name = rest
+	} else if first, rest, ok := strings.Cut(text, `\`); ok && isName(first, "%$.~") {
+		name = strings.TrimLeft(rest, `\`)
+		if device, ok := strings.CutPrefix(strings.TrimLeft(name, "?"), `\`); ok {
+			name = device // as in \\?\C:\a
+		}
+	}
+	return name != "" && !strings.ContainsAny(name[:1], " \t\\/") && !strings.Contains(name, "*") && !strings.Contains(name, "?")
+}
+
 // parseNetworks reads an address, a prefix, or two addresses joined by a hyphen. It returns nil for anything else.
-func parseNetworks(text string) []netip.Prefix {
+func (p *parser) parseNetworks(text string) []netip.Prefix {
+	// Spares every URL the errors that netip would allocate.
+	if text == "" || byteClasses[text[0]] != hexByte && text[0] != ':' {
+		return nil
+	}
 	if network, err := netip.ParsePrefix(text); err == nil {
-		return []netip.Prefix{network.Masked()}
+		return p.only(network.Masked())
 	}
 	from, to, isRange := strings.Cut(text, "-")
 	if !isRange {
@@ -85,7 +185,7 @@ func parseNetworks(text string) []netip.Prefix {
 		return nil
 	}
 	if first == last {
-		return []netip.Prefix{netip.PrefixFrom(first, first.BitLen())}
+		return p.only(netip.PrefixFrom(first, first.BitLen()))
 	}
 	return appendCover(nil, netip.PrefixFrom(first, 0).Masked(), first, last)
 }

@@ -1,8 +1,11 @@
 package intel
 
 import (
+	"bytes"
+	"compress/gzip"
+	"encoding/hex"
+	"errors"
 	"fmt"
-	"maps"
 	"net/netip"
 	"os"
 	"path/filepath"
@@ -19,19 +22,40 @@ const md5 = "0123456789abcdef0123456789abcdef"
 
 var commandLine = event.NewName("CommandLine", event.Payload)
 
-func match(s *Set, e *event.Event, text string) string {
+func match(s *Matcher, e *event.Event, text string) string {
 	e.Reset()
 	e.AddText(commandLine, text)
 	indicator, _ := s.Match(e)
 	return indicator
 }
 
-func setOf(t interface{ Fatal(...any) }, text string) *Set {
-	s := newSet()
-	if errs := s.read("list", text); errs != nil {
+func load(texts ...string) (*Set, []error) {
+	l := newLoader()
+	for _, text := range texts {
+		l.read("list", strings.NewReader(text))
+	}
+	return l.finish(), l.errs
+}
+
+func matcherOf(t interface{ Fatal(...any) }, text string) *Matcher {
+	s, errs := load(text)
+	if errs != nil {
 		t.Fatal(errs)
 	}
-	return s
+	return s.NewMatcher()
+}
+
+// held returns a set's indicators, sorted, with spaces between.
+func held(s *Set) string {
+	var texts []string
+	for _, slot := range s.index.slots {
+		if slot != 0 {
+			_, text := s.store.at(place(slot))
+			texts = append(texts, text)
+		}
+	}
+	slices.Sort(texts)
+	return strings.Join(texts, " ")
 }
 
 func TestMatch(t *testing.T) {
@@ -40,7 +64,7 @@ func TestMatch(t *testing.T) {
 		{"address and port", "192.0.2.1:8443", "192.0.2.1", "192.0.2.10"},
 		{"prefix", "192.0.2.77/25", "192.0.2.0|192.0.2.127", "192.0.2.128"},
 		{"range", "192.0.2.9 - 192.0.3.4", "192.0.2.9|192.0.3.4", "192.0.2.8|192.0.3.5"},
-		{"IPv6", "2001:db8::1", "2001:DB8:0:0:0:0:0:1|[2001:db8::1]:443|2001:db8::1%4", "2001:db8::1:2|2001:db8::15|09:14:07"},
+		{"IPv6", "2001:db8::1", "2001:DB8:0:0:0:0:0:1|[2001:db8::1]:443|2001:db8::1%4|client:2001:db8::1", "2001:db8::1:2|2001:db8::15|09:14:07"},
 		{"IPv6 prefix", "2001:db8::/32", "2001:db8:1::2", "2001:db9::"},
 		{"domain", "*.Bad[.]example", "bad.example|a.b.BAD.example.|x@bad.example|https://bad.example/a", "notbad.example|not-bad.example|bad.example.org|example"},
 		{"URL", "hxxps://bad[.]example/a/b.txt", "get('http://BAD.example/a/b.txt')|bad.example/a/b.txt?x=1", "https://bad.example/a|https://bad.example/a/b.txt2|bad.example"},
@@ -52,7 +76,7 @@ func TestMatch(t *testing.T) {
 		{"file name", "helper.dll", `C:\a\helper.dll,Run`, `C:\a\myhelper.dll`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			s, e := setOf(t, c.listed), &event.Event{}
+			s, e := matcherOf(t, c.listed), &event.Event{}
 			for text := range strings.SplitSeq(c.hits, "|") {
 				if got := match(s, e, text); got != refanger().Replace(c.listed) {
 					t.Errorf("%s gave %q", text, got)
@@ -68,7 +92,7 @@ func TestMatch(t *testing.T) {
 }
 
 func TestMatchDecodesThePayloadAndNothingElse(t *testing.T) {
-	s, e := setOf(t, "192.0.2.1\nC:\\a.exe"), &event.Event{}
+	s, e := matcherOf(t, "192.0.2.1\nC:\\a.exe"), &event.Event{}
 	e.AddText(event.NewName("host", event.Envelope), "192.0.2.1")
 	e.Add(commandLine, []byte(`C:\\\u0061.exe`), event.JSON)
 	if got, found := s.Match(e); got != `C:\a.exe` || !found {
@@ -87,6 +111,9 @@ func TestLoad(t *testing.T) {
 		{"a column for each type", "ip\tdomain\tnote\n192.0.2.1\t\tc.example\n\ta.example\t\n\t\tx\n", "192.0.2.1 a.example", "4"},
 		{"one column", "Indicator\n\"a.example\"\n", "a.example", ""},
 		{"no header", "ip|192.0.2.1|first\nname|a.example|b.example\nx|y\n", "192.0.2.1 a.example b.example", "3"},
+		{"a line too long", "a.example\n" + strings.Repeat("x", 3*headSize) + "\nb.example", "a.example b.example", "2"},
+		{"brackets that are no JSON", "[2001:db8::1]:443", "[2001:db8::1]:443", ""},
+		{"two spellings", "a.example\nA.example\na[.]example", "A.example", ""},
 		{"stray quote", "value,note\na.example,x\"y\nb.example,z\n", "b.example", "2"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -95,15 +122,13 @@ func TestLoad(t *testing.T) {
 				t.Fatal(err)
 			}
 			s, errs := Load([]string{path})
-			got := slices.DeleteFunc(slices.AppendSeq(slices.Clone(s.ends), maps.Values(s.networks)), func(text string) bool { return text == "" })
-			slices.Sort(got)
 			var badLines []string
 			for _, err := range errs {
 				line, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), path+": line "), ":")
 				badLines = append(badLines, line)
 			}
-			if strings.Join(got, " ") != c.want || s.Len() != len(got) || strings.Join(badLines, " ") != c.badLines {
-				t.Errorf("got %d: %q, and errors %v", s.Len(), got, errs)
+			if held(s) != c.want || strings.Join(badLines, " ") != c.badLines {
+				t.Errorf("got %d: %q, and errors %v", s.Len(), held(s), errs)
 			}
 		})
 	}
@@ -117,8 +142,8 @@ func TestLoadNamesAMissingFile(t *testing.T) {
 }
 
 func TestAFloodOfBadLinesIsCounted(t *testing.T) {
-	errs := newSet().read("list", strings.Repeat("x\n", maxLineErrors+7))
-	if len(errs) != maxLineErrors+1 || !strings.Contains(errs[maxLineErrors].Error(), "7 more") {
+	_, errs := load(strings.Repeat("x\n", maxErrors+7))
+	if len(errs) != maxErrors+1 || !strings.Contains(errs[maxErrors].Error(), "7 more") {
 		t.Errorf("got %v", errs)
 	}
 }
@@ -128,7 +153,7 @@ func TestARangeHoldsExactlyItsAddresses(t *testing.T) {
 		address := func(n int) string { return fmt.Sprintf("10.0.%d.%d", n/256, n%256) }
 		first := rapid.IntRange(0, 600).Draw(t, "first")
 		last := rapid.IntRange(first, 600).Draw(t, "last")
-		s, e := setOf(t, address(first)+"-"+address(last)), &event.Event{}
+		s, e := matcherOf(t, address(first)+"-"+address(last)), &event.Event{}
 		for n := range 602 {
 			if found := match(s, e, address(n)) != ""; found != (first <= n && n <= last) {
 				t.Fatalf("%s: %v", address(n), found)
@@ -159,14 +184,19 @@ func FuzzListedPhrasesAreFound(f *testing.F) {
 	f.Add("type,value\npath,a b\nurl,hxxp://a[.]example:80/x\n")
 	f.Add("192.0.2.0/24 # x\n\\\\a\\b\n::1-::9\n" + md5)
 	f.Fuzz(func(t *testing.T, text string) {
-		s := newSet()
-		s.read("list", text)
+		l := newLoader()
+		l.read("list", strings.NewReader(text))
+		var phrases []string
 		for line := range strings.SplitSeq(text, "\n") {
-			if in, ok := parseIndicator(line, false); ok && in.phrase != "" {
-				s.add(in)
-				if match(s, &event.Event{}, "x "+in.phrase+" y") == "" {
-					t.Errorf("%q is not found", in.phrase)
-				}
+			if in, ok := l.parse(line, false); ok && in.phrase != "" {
+				l.keep(in)
+				phrases = append(phrases, strings.Clone(in.phrase))
+			}
+		}
+		m := l.finish().NewMatcher()
+		for _, phrase := range phrases {
+			if match(m, &event.Event{}, "x "+phrase+" y") == "" {
+				t.Errorf("%q is not found", phrase)
 			}
 		}
 	})
@@ -183,21 +213,116 @@ func manyIndicators(count int) string {
 	return text.String()
 }
 
+func TestEveryIndicatorOfALongListIsFound(t *testing.T) {
+	text := manyIndicators(100_000)
+	m, e := matcherOf(t, text), &event.Event{}
+	if m.set.Len() != 100_000 || len(m.set.store.blocks) < 2 {
+		t.Errorf("%d indicators in %d blocks", m.set.Len(), len(m.set.store.blocks))
+	}
+	for listed := range strings.FieldsSeq(text) {
+		if got := match(m, e, listed); got != listed {
+			t.Fatalf("%s gave %q", listed, got)
+		}
+		if got := match(m, e, listed+"z"); got != "" {
+			t.Fatalf("%sz gave %q", listed, got)
+		}
+	}
+}
+
+func TestAFullSetRefusesTheRest(t *testing.T) {
+	for _, text := range []string{"a.example\nb.example", "value\na.example\nb.example", `[{"type":"domain","value":"a.example"},{"type":"domain","value":"b.example"}]`} {
+		l := newLoader()
+		l.set.store.entries = maxEntries - 1
+		l.read("list", strings.NewReader(text))
+		if l.set.store.entries = 1; held(l.finish()) != "a.example" || len(l.errs) != 1 || !errors.Is(l.errs[0], errFull) {
+			t.Errorf("%s: got %q, %v", text, held(l.set), l.errs)
+		}
+	}
+}
+
+func TestATruncatedListKeepsItsWholeLines(t *testing.T) {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	fmt.Fprint(w, "192.0.2.1\n192.0.2.2")
+	if err := w.Flush(); err != nil {
+		t.Fatal(err)
+	}
+	path := filepath.Join(t.TempDir(), "list.gz")
+	if err := os.WriteFile(path, packed.Bytes(), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if s, errs := Load([]string{path}); held(s) != "192.0.2.1" || len(errs) == 0 {
+		t.Errorf("got %q, %v", held(s), errs)
+	}
+}
+
+func TestWhichFieldsAreSearched(t *testing.T) {
+	hexadecimal := &event.Encoding{Scalar: true, Append: hex.AppendEncode}
+	digest, _ := hex.DecodeString(md5)
+	for _, c := range []struct {
+		name, syntax string
+		field        event.Field
+		want         string
+	}{
+		{"a Windows id", "", event.Field{Name: event.NewName("ProcessId", event.Payload), Raw: []byte("192.0.2.1")}, ""},
+		{"the same name elsewhere", "json", event.Field{Name: event.NewName("ProcessId", event.Payload), Raw: []byte("192.0.2.1")}, "192.0.2.1"},
+		{"free text", "syslog", event.Field{Name: event.NewName("message", event.Payload), Raw: []byte("from 192.0.2.1 port 22")}, "192.0.2.1"},
+		{"a message with no payload", "", event.Field{Name: event.RenderedMessage, Raw: []byte("from 192.0.2.1")}, "192.0.2.1"},
+		{"a hash stored as bytes", "", event.Field{Name: commandLine, Raw: digest, Encoding: hexadecimal}, md5},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			e := &event.Event{Syntax: c.syntax}
+			e.Add(c.field.Name, c.field.Raw, c.field.Encoding)
+			if got, _ := matcherOf(t, "192.0.2.1\n"+md5).Match(e); got != c.want {
+				t.Errorf("got %q", got)
+			}
+		})
+	}
+}
+
+func TestRememberedValuesChangeNoResult(t *testing.T) {
+	m, e := matcherOf(t, "a.example"), &event.Event{}
+	for range 2 {
+		for _, encoding := range []*event.Encoding{nil, event.JSON, event.UTF16} {
+			e.Reset()
+			e.Add(commandLine, []byte(`\u0061.example`), encoding)
+			if _, found := m.Match(e); found != (encoding == event.JSON) {
+				t.Errorf("found is %v", found)
+			}
+		}
+	}
+}
+
+func TestLoweringAgreesWithStrings(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.StringMatching(`([ -~]{0,20}\pL?){0,3}`).Draw(t, "text")
+		if got := string(appendLower(nil, text)); got != strings.ToLower(text) {
+			t.Fatalf("got %q", got)
+		}
+	})
+}
+
 func TestMatchDoesNotAllocate(t *testing.T) {
-	s, e := setOf(t, manyIndicators(50)), &event.Event{}
-	if allocs := testing.AllocsPerRun(100, func() { match(s, e, ordinary) }); allocs > 0 {
+	m, e := matcherOf(t, manyIndicators(50)), &event.Event{}
+	if allocs := testing.AllocsPerRun(100, func() { clear(m.clean[:]); match(m, e, ordinary) }); allocs > 0 {
 		t.Errorf("%v allocations", allocs)
 	}
 }
 
-func BenchmarkMatch(b *testing.B) {
-	for _, count := range []int{50, 200000} {
-		b.Run(fmt.Sprint(count), func(b *testing.B) {
-			s, e := setOf(b, manyIndicators(count)), &event.Event{}
-			b.SetBytes(int64(len(ordinary)))
-			for b.Loop() {
-				match(s, e, ordinary)
-			}
-		})
+// BenchmarkSearch measures a value that has not been seen before.
+func BenchmarkSearch(b *testing.B) {
+	m := matcherOf(b, manyIndicators(200_000))
+	b.SetBytes(int64(len(ordinary)))
+	for b.Loop() {
+		m.lower = appendLower(m.lower[:0], ordinary)
+		m.set.search(event.Borrow(m.lower))
+	}
+}
+
+func BenchmarkLoad(b *testing.B) {
+	text := manyIndicators(200_000)
+	b.SetBytes(int64(len(text)))
+	for b.Loop() {
+		load(text)
 	}
 }

@@ -1,121 +1,100 @@
 package intel
 
 import (
-	"net/netip"
-	"slices"
+	"hash/maphash"
 	"strings"
 
 	"lymer/internal/event"
 )
 
+// opaqueNames are the commonest fields that Windows fills with a GUID, SID, time or
+// number, and the call trace. Other sources may put anything under any name.
+const opaqueNames = `CallTrace UtcTime CreationUtcTime PreviousCreationUtcTime
+	ProcessGuid ParentProcessGuid SourceProcessGuid TargetProcessGuid LogonGuid ScriptBlockId RunspaceId
+	ProcessId ParentProcessId SourceProcessId TargetProcessId NewProcessId SourceThreadId
+	LogonId SubjectLogonId TargetLogonId SubjectUserSid TargetUserSid HandleId GrantedAccess`
+
+// A Matcher searches events for a Set's indicators. It belongs to one goroutine.
+type Matcher struct {
+	set *Set
+	// opaque holds the keys of opaqueNames, each at its remainder.
+	opaque [1024]event.Key
+	// clean holds the hashes of recent values in which nothing was found, each at its remainder.
+	clean [1 << 14]uint64
+	// The same bytes are different text in each encoding, so each has a seed.
+	plainSeed, jsonSeed, utf16Seed maphash.Seed
+	lower                          []byte
+}
+
+// NewMatcher returns a Matcher for s.
+func (s *Set) NewMatcher() *Matcher {
+	m := &Matcher{set: s, plainSeed: maphash.MakeSeed(), jsonSeed: maphash.MakeSeed(), utf16Seed: maphash.MakeSeed()}
+	for name := range strings.FieldsSeq(opaqueNames) {
+		key := event.KeyOf(name)
+		*m.opaqueSlot(key) = key
+	}
+	return m
+}
+
+func (m *Matcher) opaqueSlot(key event.Key) *event.Key {
+	return &m.opaque[key%event.Key(len(m.opaque))]
+}
+
 // Match returns the first indicator that e's payload holds, as it was listed but
 // no longer defanged. What a shipper added is not searched: it names the
-// collector, and would make two exports of one log differ.
-func (s *Set) Match(e *event.Event) (indicator string, found bool) {
+// collector, and would make two exports of one log differ. The rendered message
+// stands in for a payload that is missing.
+func (m *Matcher) Match(e *event.Event) (indicator string, found bool) {
+	hasPayload, isWindows := false, e.Syntax == ""
 	for i := range e.Fields {
-		if field := &e.Fields[i]; field.Name.Role == event.Payload {
-			text := e.Text(field)
-			lower := e.Build(func(dst []byte) []byte { return appendLower(dst, text) })
-			if indicator = s.search(lower); indicator != "" {
-				return indicator, true
-			}
+		f := &e.Fields[i]
+		if f.Name.Role != event.Payload {
+			continue
+		}
+		hasPayload = true
+		if isWindows && *m.opaqueSlot(f.Name.Key) == f.Name.Key {
+			continue
+		}
+		if indicator = m.searchField(e, f); indicator != "" {
+			return indicator, true
 		}
 	}
-	return "", false
+	if !hasPayload {
+		if message := e.Field(event.RenderedMessage.Key); message != nil {
+			indicator = m.searchField(e, message)
+		}
+	}
+	return indicator, indicator != ""
 }
 
-func (s *Set) search(text string) (found string) {
-	afterWord := false
-	for rest := text; rest != "" && found == ""; {
-		token, after := cutToken(rest)
-		isWord := inWord(token[0])
-		// A path from the root is not the tail of a longer one.
-		if s.mayStart(token) && (token != "/" || !afterWord) {
-			found = s.phraseAt(rest)
+// searchField decodes a value only if it has not been seen lately.
+func (m *Matcher) searchField(e *event.Event, f *event.Field) string {
+	seed := m.plainSeed
+	switch f.Encoding {
+	case nil:
+	case event.JSON:
+		seed = m.jsonSeed
+	case event.UTF16:
+		seed = m.utf16Seed
+	default:
+		// The only scalar that can be an indicator is a hash, stored as bytes.
+		if f.Encoding.Scalar && len(f.Raw) < minHashSize/2 {
+			return ""
 		}
-		if found == "" && isWord {
-			found = s.inside(token)
-		}
-		rest, afterWord = after, isWord
+		e.Text(f)
 	}
-	if found == "" && len(s.lengths6) > 0 {
-		found = s.searchIPv6(text)
-	}
-	return found
-}
-
-// phraseAt returns the longest indicator that text starts with.
-func (s *Set) phraseAt(text string) (found string) {
-	for node := 0; text != ""; {
-		step := edge{from: node}
-		step.token, text = cutToken(text)
-		if node = s.edges[step]; node == 0 {
-			break
-		}
-		if s.ends[node] != "" {
-			found = s.ends[node]
-		}
-	}
-	return found
-}
-
-const (
-	maxDomainSize = 253
-	minHashSize   = 32
-)
-
-// inside looks at what a word may be besides itself: an address, a subdomain, or a name built on a hash.
-func (s *Set) inside(word string) string {
-	if address, ok := parseIPv4(word); ok {
-		return s.network(address)
-	}
-	for parent := word[max(0, len(word)-maxDomainSize-1):]; ; {
-		dot := strings.IndexByte(parent, '.')
-		if dot < 0 {
-			break
-		}
-		if parent = parent[dot+1:]; s.word(parent) != "" {
-			return s.word(parent)
-		}
-	}
-	if len(word) > minHashSize {
-		for part := range strings.FieldsFuncSeq(word, func(r rune) bool { return r == '.' || r == '-' || r == '_' }) {
-			if isHash(part) && s.word(part) != "" {
-				return s.word(part)
-			}
-		}
-	}
-	return ""
-}
-
-func (s *Set) mayStart(token string) bool { return s.starts[token[0]]&sizeBit(token) != 0 }
-
-// word returns the indicator that is this one word, or "".
-func (s *Set) word(word string) string {
-	if !s.mayStart(word) {
+	if len(f.Raw) < m.set.shortest {
 		return ""
 	}
-	return s.ends[s.edges[edge{token: word}]]
-}
-
-func (s *Set) searchIPv6(text string) string {
-	if !strings.Contains(text, "::") && strings.Count(text, ":") < 7 {
+	hash := maphash.Bytes(seed, f.Raw)
+	slot := &m.clean[hash%uint64(len(m.clean))]
+	if *slot == hash {
 		return ""
 	}
-	for field := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != ':' && (r > 0xff || !inWord(byte(r))) }) {
-		if address, ok := parseIPv6(strings.TrimRight(field, ".")); ok && s.network(address) != "" {
-			return s.network(address)
-		}
+	m.lower = appendLower(m.lower[:0], e.Text(f))
+	found := m.set.search(event.Borrow(m.lower))
+	if found == "" {
+		*slot = hash
 	}
-	return ""
-}
-
-// network returns the narrowest listed range that holds address.
-func (s *Set) network(address netip.Addr) string {
-	for _, length := range slices.Backward(*s.lengths(address)) {
-		if found := s.networks[netip.PrefixFrom(address, length).Masked()]; found != "" {
-			return found
-		}
-	}
-	return ""
+	return found
 }

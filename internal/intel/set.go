@@ -1,8 +1,11 @@
 // Package intel finds known indicators in events: addresses, ranges, domains,
-// URLs, hashes and paths.
+// URLs, hashes and paths. It reads them from lists, tables, STIX and MISP.
 package intel
 
 import (
+	"hash/maphash"
+	"math"
+	"math/bits"
 	"net/netip"
 	"slices"
 
@@ -10,25 +13,25 @@ import (
 )
 
 // A Set holds indicators. Once loaded it never changes, and is safe for concurrent use.
+//
+// An indicator is known by a key, the 64-bit hash of its network or its tokens.
+// The seed is new on each run, so nobody can write a value that collides with one.
 type Set struct {
+	// Notes counts what the lists held that was left out on purpose.
+	Notes []string
+
 	rule  event.Rule
-	count int
+	seed  maphash.Seed
+	store store
+	index index
 
-	// Everything but addresses is a sequence of tokens in this trie, whose root is node 0.
-	edges map[edge]int
-	ends  []string // by node: the indicator that ends there, or ""
-	// starts rules out most tokens before they are hashed: for each first byte
-	// of the root's edges, it has the sizeBit of each.
-	starts [256]uint64
-
-	networks map[netip.Prefix]string
-	// The prefix lengths in networks, rising.
+	// starts rules out most tokens before they are hashed. It has the sizeBit of
+	// each phrase's first token, by whether that holds a dot and by its first byte.
+	starts [2][256]uint64
+	// The prefix lengths of the networks, rising.
 	lengths4, lengths6 []int
-}
-
-type edge struct {
-	from  int
-	token string
+	// shortest is a size below which no text holds an indicator.
+	shortest int
 }
 
 func newSet() *Set {
@@ -43,56 +46,61 @@ func newSet() *Set {
 			Tactics:     []string{},
 			Techniques:  []string{},
 		},
-		edges:    map[edge]int{},
-		ends:     []string{""},
-		networks: map[netip.Prefix]string{},
+		seed:     maphash.MakeSeed(),
+		shortest: math.MaxInt,
 	}
 }
 
-// Len returns the number of distinct indicators.
-func (s *Set) Len() int { return s.count }
+// Len returns the number of distinct indicators. A range counts once for each prefix that it takes to cover it.
+func (s *Set) Len() int { return s.index.count }
 
 // Rule describes the alerts that matches raise.
 func (s *Set) Rule() *event.Rule { return &s.rule }
 
-func (s *Set) add(in indicator) {
-	isNew := false
-	// Of two spellings the lesser is kept, so that the order of the lists does not matter.
-	keep := func(held string) string {
-		if held == "" {
-			isNew = true
-			return in.text
-		}
-		return min(held, in.text)
+func (s *Set) addNetwork(network netip.Prefix, text string) {
+	lengths := s.lengths(network.Addr())
+	if at, found := slices.BinarySearch(*lengths, network.Bits()); !found {
+		*lengths = slices.Insert(*lengths, at, network.Bits())
 	}
-	for _, network := range in.networks {
-		s.networks[network] = keep(s.networks[network])
-		lengths := s.lengths(network.Addr())
-		if at, found := slices.BinarySearch(*lengths, network.Bits()); !found {
-			*lengths = slices.Insert(*lengths, at, network.Bits())
-		}
+	if network.Addr().Is4() {
+		s.shortest = min(s.shortest, len("0.0.0.0"))
+	} else {
+		s.shortest = min(s.shortest, len("::"))
 	}
-	if in.phrase != "" {
-		node := s.addPhrase(string(appendLower(nil, in.phrase)))
-		s.ends[node] = keep(s.ends[node])
-	}
-	if isNew {
-		s.count++
-	}
+	s.store.add(s.networkKey(network), text)
 }
 
-func (s *Set) addPhrase(phrase string) (node int) {
-	first, _ := cutToken(phrase)
-	s.starts[first[0]] |= sizeBit(first)
-	for phrase != "" {
-		step := edge{from: node}
-		step.token, phrase = cutToken(phrase)
-		if node = s.edges[step]; node == 0 {
-			node = len(s.ends)
-			s.edges[step], s.ends = node, append(s.ends, "")
-		}
+// addPhrase takes a phrase in lower case.
+func (s *Set) addPhrase(phrase, text string) {
+	token, dots := firstToken(phrase)
+	s.starts[dots][token[0]] |= sizeBit(token)
+	key, size := s.extend(0, token), len(token)
+	for rest := after(phrase, token); rest != ""; rest = after(rest, token) {
+		s.store.addStem(stemKey(key))
+		token, _ = firstToken(rest)
+		key, size = s.extend(key, token), size+len(token)
 	}
-	return node
+	if !isASCII(phrase) {
+		size = 1 // its capitals may take fewer bytes
+	}
+	s.shortest = min(s.shortest, size)
+	s.store.add(key, text)
+}
+
+// extend returns the key of a phrase with one more token. The empty phrase has key 0.
+func (s *Set) extend(key uint64, token string) uint64 {
+	const odd = 0x9e3779b97f4a7c15
+	return bits.RotateLeft64(key*odd, 29) + maphash.String(s.seed, token)
+}
+
+// stemKey stands for a phrase as the start of a longer one. It shares the phrase's word of the filter.
+func stemKey(key uint64) uint64 { return key ^ 0x555555 }
+
+func (s *Set) networkKey(network netip.Prefix) uint64 {
+	// No token starts with two zero bytes.
+	packed := [20]byte{2: byte(network.Addr().BitLen()), 3: byte(network.Bits())}
+	*(*[16]byte)(packed[4:]) = network.Addr().As16()
+	return maphash.Bytes(s.seed, packed[:])
 }
 
 func sizeBit(token string) uint64 { return 1 << (len(token) % 64) }
@@ -102,4 +110,16 @@ func (s *Set) lengths(address netip.Addr) *[]int {
 		return &s.lengths4
 	}
 	return &s.lengths6
+}
+
+// find returns the indicator that has this key, or "".
+func (s *Set) find(key uint64) string {
+	if !s.index.mayHold(key) {
+		return ""
+	}
+	if slot := s.index.slot(key, &s.store); *slot != 0 {
+		_, text := s.store.at(place(*slot))
+		return text
+	}
+	return ""
 }

@@ -15,7 +15,7 @@ func findSeparator(lines []string) (separator rune, isTable bool) {
 	first := cmp.Or(lines...)
 	for _, separator := range ",;\t|" {
 		columns := indicatorColumns(strings.Split(first, string(separator)))
-		lacks := func(line string) bool { return line != "" && !strings.ContainsRune(withoutComment(line), separator) }
+		lacks := func(line string) bool { return !strings.ContainsRune(withoutComment(line), separator) }
 		if !lacks(first) && (len(columns) > 0 || !slices.ContainsFunc(lines, lacks)) {
 			return separator, true
 		}
@@ -29,7 +29,7 @@ func columnName(cell string) string {
 
 // indicatorColumns returns the positions of the columns that hold indicators, or none if row is no header.
 func indicatorColumns(row []string) (columns []int) {
-	if slices.ContainsFunc(row, func(cell string) bool { _, ok := parseIndicator(cell, false); return ok }) {
+	if slices.ContainsFunc(row, func(cell string) bool { _, ok := new(parser).parse(cell, false); return ok }) {
 		return nil
 	}
 	for _, names := range []string{
@@ -48,19 +48,25 @@ func indicatorColumns(row []string) (columns []int) {
 	return columns
 }
 
-func (l *list) readTable(text string, separator rune) {
-	table := csv.NewReader(strings.NewReader(text))
+func (l *list) readTable(lines *lineReader, separator rune) error {
+	bounded := &boundedReader{Reader: lines}
+	table := csv.NewReader(bounded)
+	table.ReuseRecord, bounded.consumed = true, table.InputOffset
 	table.Comma, table.FieldsPerRecord, table.TrimLeadingSpace = separator, -1, separator != '\t'
 	var columns []int
 	typeColumn := -1
 	for first := true; ; first = false {
 		row, err := table.Read()
 		if errors.Is(err, io.EOF) {
-			return
+			return nil
 		}
 		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
-			l.fail(bad.StartLine, fmt.Sprintf("%v, on line %d", bad.Err, bad.Line))
+			l.number = bad.StartLine
+			l.fail(fmt.Sprintf("%v, on line %d", bad.Err, bad.Line))
 			continue
+		}
+		if err != nil {
+			return err
 		}
 		if first {
 			if columns = indicatorColumns(row); len(columns) > 0 {
@@ -68,27 +74,27 @@ func (l *list) readTable(text string, separator rune) {
 				continue
 			}
 		}
-		line, _ := table.FieldPos(0)
-		l.addRow(line, row, columns, typeColumn)
+		l.number, _ = table.FieldPos(0)
+		l.addRow(row, columns, typeColumn)
 	}
 }
 
 // addRow takes the cells in columns or, with no header to name those, every cell that is an indicator.
-func (l *list) addRow(line int, row []string, columns []int, typeColumn int) {
+func (l *list) addRow(row []string, columns []int, typeColumn int) {
 	isPath := 0 <= typeColumn && typeColumn < len(row) && row[typeColumn] == "path"
 	used := false
 	for i, cell := range row {
 		if len(columns) == 0 {
-			if in, ok := parseIndicator(withoutComment(cell), false); ok {
-				l.set.add(in)
+			if in, ok := l.parse(withoutComment(cell), false); ok {
+				l.keep(in)
 				used = true
 			}
 		} else if cell != "" && slices.Contains(columns, i) {
-			l.add(line, cell, isPath)
+			l.add(cell, isPath)
 			used = true
 		}
 	}
 	if !used && cmp.Or(row...) != "" {
-		l.reject(line, strings.Join(row, ","))
+		l.reject(strings.Join(row, ","))
 	}
 }

@@ -3,61 +3,115 @@ package intel
 import (
 	"encoding/binary"
 	"net/netip"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"lymer/internal/event"
 )
 
-// cutToken takes a word or one other byte from text, which is in lower case and
-// not empty. A word may hold dots, but not at its ends. A run of backslashes
-// counts as one, since scripts double them.
-func cutToken(text string) (token, rest string) {
-	if text[0] == '\\' {
-		return text[:1], strings.TrimLeft(text, `\`)
-	}
-	end := 1
-	if inWord(text[0]) {
-		for i := 1; i < len(text) && (inWord(text[i]) || text[i] == '.'); i++ {
-			if text[i] != '.' {
-				end = i + 1
-			}
-		}
-	}
-	return text[:end], text[end:]
-}
+// What a byte can be part of. Capitals are in no class, since text is lowered first.
+const (
+	hexByte = 1 << iota
+	otherWordByte
+)
 
-func inWord(c byte) bool { return wordBytes[c] }
-
-var wordBytes = func() (table [256]bool) {
+var byteClasses = func() (table [256]uint8) {
 	for c := range table {
-		table[c] = 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || c == '-' || c == '_' || c >= utf8.RuneSelf
+		switch {
+		case '0' <= c && c <= '9', 'a' <= c && c <= 'f':
+			table[c] = hexByte
+		case 'g' <= c && c <= 'z', c == '-', c == '_', c >= utf8.RuneSelf:
+			table[c] = otherWordByte
+		}
 	}
 	return table
 }()
 
-func appendLower(dst []byte, text string) []byte {
-	start := len(dst)
-	dst = append(dst, text...)
-	ascii := dst[start:]
-	for i, c := range ascii {
-		if 'A' <= c && c <= 'Z' {
-			ascii[i] = c + 'a' - 'A'
-		} else if c >= utf8.RuneSelf {
-			dst = dst[:start+i]
-			for _, r := range text[i:] {
-				dst = utf8.AppendRune(dst, unicode.ToLower(r))
-			}
-			break
+func inWord(c byte) bool { return byteClasses[c] != 0 }
+
+// firstToken returns the word, or the one other byte, that starts text, which is in lower
+// case and not empty. A word may hold dots, but not at its ends; dots is 1 if it does, else 0.
+func firstToken(text string) (token string, dots uint8) {
+	if !inWord(text[0]) {
+		return text[:1], 0
+	}
+	end := 1
+	for {
+		for end < len(text) && inWord(text[end]) {
+			end++
 		}
+		next := end
+		for next < len(text) && text[next] == '.' {
+			next++
+		}
+		if next == len(text) || !inWord(text[next]) {
+			return text[:end], dots
+		}
+		end, dots = next, 1
+	}
+}
+
+// after returns what follows text's first token. A run of backslashes counts as one, since scripts double them.
+func after(text, token string) string {
+	end := len(token)
+	for token[0] == '\\' && end < len(text) && text[end] == '\\' {
+		end++
+	}
+	return text[end:]
+}
+
+const (
+	eachByte = 0x0101010101010101
+	highBits = 0x80 * eachByte
+)
+
+func appendLower(dst []byte, text string) []byte {
+	dst = slices.Grow(dst, len(text))
+	for len(text) > 0 {
+		if len(text) >= 8 {
+			if eight := binary.LittleEndian.Uint64(event.Bytes(text)); eight&highBits == 0 {
+				// One sum reaches a byte's high bit from A on, and the other past Z.
+				capitals := (eight + (0x80-'A')*eachByte) &^ (eight + (0x7f-'Z')*eachByte) & highBits
+				dst, text = binary.LittleEndian.AppendUint64(dst, eight|capitals>>2), text[8:]
+				continue
+			}
+		}
+		if c := text[0]; c < utf8.RuneSelf {
+			if c-'A' <= 'Z'-'A' {
+				c += 'a' - 'A'
+			}
+			dst, text = append(dst, c), text[1:]
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(text)
+		dst, text = utf8.AppendRune(dst, unicode.ToLower(r)), text[size:]
 	}
 	return dst
 }
 
-const hexDigits = "0123456789abcdef"
+func isASCII(text string) bool {
+	var seen uint64
+	for ; len(text) >= 8; text = text[8:] {
+		seen |= binary.LittleEndian.Uint64(event.Bytes(text))
+	}
+	for i := range len(text) {
+		seen |= uint64(text[i])
+	}
+	return seen&highBits == 0
+}
 
 // isHash knows MD5, SHA-1 and SHA-256, in lower case.
 func isHash(text string) bool {
-	return (len(text) == 32 || len(text) == 40 || len(text) == 64) && strings.Trim(text, hexDigits) == ""
+	if len(text) != 32 && len(text) != 40 && len(text) != 64 {
+		return false
+	}
+	common := uint8(hexByte)
+	for i := range len(text) {
+		common &= byteClasses[text[i]]
+	}
+	return common != 0
 }
 
 // The two parsers stand in for netip.ParseAddr, which allocates an error for every word that is no address.
@@ -110,8 +164,9 @@ func parseGroups(text string, out *[16]byte) (size int, ok bool) {
 
 func leadingNumber(text string, base, maxDigits int) (value, digits int) {
 	for ; digits < min(len(text), maxDigits); digits++ {
-		digit := strings.IndexByte(hexDigits[:base], text[digits])
-		if digit < 0 {
+		c := text[digits]
+		digit := int(c&0xf + c>>6*9)
+		if byteClasses[c] != hexByte || digit >= base {
 			break
 		}
 		value = value*base + digit

@@ -44,6 +44,7 @@ func newMatching(d Detection) *matching {
 type matcher struct {
 	*matching
 	sigma   *sigma.Matcher
+	intel   *intel.Matcher // nil with no indicators
 	fed     *spill.Writer
 	hit     hit
 	packed  []byte // behind hit's details and marks
@@ -52,6 +53,9 @@ type matcher struct {
 
 func (m *matching) newMatcher() *matcher {
 	worker := &matcher{matching: m, sigma: m.Rules.NewMatcher(), fed: m.feeds.NewWriter()}
+	if m.Indicators != nil {
+		worker.intel = m.Indicators.NewMatcher()
+	}
 	m.matchers = append(m.matchers, worker.sigma)
 	return worker
 }
@@ -63,7 +67,7 @@ func (m *matcher) match(w *worker, e *event.Event, least event.Level) bool {
 	rules := m.sigma.Match(e)
 	indicator, listed := "", false
 	if m.Indicators != nil && m.Indicators.Rule().Level >= least {
-		indicator, listed = m.Indicators.Match(e)
+		indicator, listed = m.intel.Match(e)
 	}
 	alerts := func(rule *sigma.Rule) bool { return !rule.Silent && rule.Level >= least }
 	feeds := slices.ContainsFunc(rules, (*sigma.Rule).Feeds)
@@ -150,14 +154,39 @@ func (m *matching) fill(a *event.Alert, h *hit, marked mark) {
 
 // runCorrelations runs Sigma's correlation rules, once all events are matched.
 func (m *matching) runCorrelations(reading *Reading, emit func(*event.Alert)) error {
-	correlator := m.Rules.NewCorrelator(emit)
-	for h, marked := range hitsIn(m.feeds, reading.logs) {
-		correlator.Observe(m.Rules.Rules[marked.rule], &event.Alert{Activity: h.Activity, Details: h.details}, marked.own)
+	var scratch []byte
+	for level, levels := 1, m.Rules.Levels(); level <= levels; level++ {
+		next := spill.New(feedMemory)
+		onward := next.NewWriter()
+		passOn := func(rule *sigma.Rule, a *event.Alert, passed event.Details) {
+			if rule.Feeds() && level < levels {
+				scratch = (&hit{a.Activity, a.Details, []mark{{rule.Index, passed}}}).append(scratch[:0])
+				onward.Add(keyOf(reading.logs.places[a.File], &a.Origin), scratch)
+			}
+		}
+		correlator := m.Rules.NewCorrelator(level, func(rule *sigma.Rule, a *event.Alert, passed event.Details) {
+			if passOn(rule, a, passed); !rule.Silent {
+				emit(a)
+			}
+		})
+		for h, marked := range hitsIn(m.feeds, reading.logs) {
+			rule, a := m.Rules.Rules[marked.rule], &event.Alert{Activity: h.Activity, Details: h.details}
+			correlator.Observe(rule, a, marked.own)
+			passOn(rule, a, marked.own)
+		}
+		correlator.Finish()
+		onward.Close()
+		reading.Notes = append(reading.Notes, correlator.Notes()...)
+		err := m.feeds.Err()
+		m.close()
+		if m.feeds = next; err != nil {
+			return err
+		}
 	}
-	correlator.Finish()
-	reading.Notes = append(reading.Notes, correlator.Notes()...)
-	return m.feeds.Err()
+	return nil
 }
+
+func (m *matching) close() { m.feeds.Close() }
 
 // unused lists the rules of each logsource of which there was no event.
 func (m *matching) unused() []report.Unused {
