@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"cmp"
+	"net/http"
 	"net/netip"
 	"slices"
 	"strings"
@@ -70,9 +71,13 @@ func spellings(groups ...string) func(*event.Event) {
 	return func(e *event.Event) {
 		for _, group := range names {
 			found := slices.IndexFunc(group, func(name *event.Name) bool { return e.Field(name.Key) != nil })
-			for i := 0; found >= 0 && i < len(group); i++ {
+			if found < 0 {
+				continue
+			}
+			f := *e.Field(group[found].Key)
+			for i, name := range group {
 				if i != found {
-					e.Alias(group[i], group[found].Key)
+					e.Add(name, f.Raw, f.Encoding)
 				}
 			}
 		}
@@ -121,30 +126,35 @@ func cloudCells(names ...string) func(*event.Event) {
 func holdsJSON(text []byte) bool { return len(text) > 2 && (text[0] == '{' || text[0] == '[') }
 
 // cloudPairs name a list of objects that each hold a name and a value.
-type cloudPairs struct{ name, value event.Key }
+type cloudPairs struct{ list, name, value event.Key }
 
 func pairsIn(list, name, value string) cloudPairs {
-	return cloudPairs{event.KeyOf(list + "." + name), event.KeyOf(list + "." + value)}
+	return cloudPairs{event.KeyOf(list), event.KeyOf(list + "." + name), event.KeyOf(list + "." + value)}
 }
 
-// each visits the pairs, whose two halves may come in either order. A null value is no
-// field, so it shows as two names with no value between them, and is passed over.
+// each visits the pairs that have a value.
 func (p cloudPairs) each(e *event.Event, visit func(name, value string)) {
-	if e.Field(p.name) == nil {
+	eachObject(e, p.list, [3]event.Key{p.name, p.value}, func(pair [3]string) {
+		if pair[0] != "" && pair[1] != "" {
+			visit(pair[0], unquoted(pair[1]))
+		}
+	})
+}
+
+// eachObject visits the objects of a list, and gives up to three of their members.
+// The container field that follows an object's members marks its end.
+func eachObject(e *event.Event, list event.Key, members [3]event.Key, visit func(values [3]string)) {
+	if e.Field(members[0]) == nil {
 		return
 	}
-	var name, value *event.Field
+	var values [3]string
 	for i := range len(e.Fields) {
-		switch f := &e.Fields[i]; {
-		case f.Name.Role != event.Payload:
-		case f.Name.Key == p.name:
-			name = f
-		case f.Name.Key == p.value:
-			value = f
-		}
-		if name != nil && value != nil {
-			visit(e.Text(name), unquoted(e.Text(value)))
-			name, value = nil, nil
+		f := &e.Fields[i]
+		if f.Name.Key == list && f.Name.Role == event.Container {
+			visit(values)
+			values = [3]string{}
+		} else if at := slices.Index(members[:], f.Name.Key); at >= 0 && f.Name.Role != event.Derived {
+			values[at] = e.Text(f)
 		}
 	}
 }
@@ -173,6 +183,15 @@ func addMember(e *event.Event, list *event.Name, text string) {
 	}
 }
 
+// addMembers adds to a derived list all that the fields with these keys hold.
+func addMembers(e *event.Event, list *event.Name, from ...event.Key) {
+	for _, key := range from {
+		for f := range e.Members(key) {
+			addMember(e, list, e.Text(f))
+		}
+	}
+}
+
 // setting returns the value of the first of these names that the event set.
 func setting(e *event.Event, names ...string) string {
 	for _, wanted := range names {
@@ -183,6 +202,19 @@ func setting(e *event.Event, names ...string) string {
 		}
 	}
 	return ""
+}
+
+// setOutcome adds Outcome, and the same word as Status.
+func setOutcome(e *event.Event, outcome string) {
+	e.AddText(cloudOutcome, outcome)
+	e.AddText(cloudStatus, outcome)
+}
+
+func outcomeOf(success bool) string {
+	if success {
+		return cloudSuccess
+	}
+	return cloudFailure
 }
 
 func succeeded(e *event.Event) bool { return e.Get(cloudOutcome.Key) == cloudSuccess }
@@ -233,10 +265,29 @@ func signedIn(e *event.Event, a *event.Activity, service, reason string) {
 	}
 }
 
-// cloudMeanings are those of a log in which every event is worth keeping, and some are the provider's own.
+// cloudMeaning is that of an event which is always worth keeping: even a read may be part of a sweep.
+func cloudMeaning(derive func(*event.Event), describe describer, categories ...string) meaning {
+	return meaning{categories: categories, derive: derive, describe: describe, keep: always}
+}
+
+// cloudMeanings are those of a log in which some events are the provider's own.
 func cloudMeanings(derive func(*event.Event), describe describer) map[string]meaning {
-	return map[string]meaning{
-		"":         {categories: []string{cloudAction}, derive: derive, describe: describe, keep: always},
-		byProvider: {derive: derive, describe: describe, keep: always},
+	return map[string]meaning{"": cloudMeaning(derive, describe, cloudAction), byProvider: cloudMeaning(derive, describe)}
+}
+
+// providerWhen returns a sort for cloudMeanings.
+func providerWhen(test func(*event.Event) bool) func(*event.Event) string {
+	return func(e *event.Event) string {
+		if test(e) {
+			return byProvider
+		}
+		return ""
 	}
+}
+
+func httpOutcome(status uint64) string {
+	if status == http.StatusUnauthorized || status == http.StatusForbidden {
+		return cloudDenied
+	}
+	return outcomeOf(status < http.StatusBadRequest)
 }

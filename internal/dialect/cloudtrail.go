@@ -58,12 +58,7 @@ func cloudTrail() product {
 		ids:      keys("eventID", "AwsEventId"),
 		sigma:    "aws",
 		services: []string{"cloudtrail"},
-		sort: func(e *event.Event) string {
-			if awsActingService(e) != "" {
-				return byProvider
-			}
-			return ""
-		},
+		sort:     providerWhen(func(e *event.Event) bool { return awsActingService(e) != "" }),
 		meanings: cloudMeanings(derive, awsDescribe),
 		common: cloudCaller{
 			accounts:    keys("userIdentity.arn", "userIdentity.userName", "userIdentity.principalId", "User name"),
@@ -110,8 +105,7 @@ func awsDerive(e *event.Event) {
 	case code != "" && !strings.EqualFold(code, "success"), e.Get(awsLoginResult) == "Failure": // Splunk writes "success" for no error
 		outcome = cloudFailure
 	}
-	e.AddText(cloudOutcome, outcome)
-	e.AddText(cloudStatus, outcome)
+	setOutcome(e, outcome)
 	if workload := awsWorkloadOf(e); workload != "" {
 		e.AddText(awsWorkload, workload)
 	}

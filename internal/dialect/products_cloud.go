@@ -1,5 +1,8 @@
 package dialect
 
 func cloudProducts() []product {
-	return append(cloudEnvelopes(), cloudTrail())
+	return append(cloudEnvelopes(),
+		cloudTrail(), kubernetesAudit(), microsoft365(), gcpAudit(), googleWorkspace(), okta(),
+		entraSignIns(), entraAudit(), entraRisks(), entraGraphRequests(), azureActivity(),
+	)
 }
