@@ -48,6 +48,12 @@ func connections(format string, times int) script {
 	})
 }
 
+func flows(from func(i int) string) script {
+	return script{}.repeat(60, time.Second, func(i int) event.Activity {
+		return event.Activity{Verb: event.Connected, Via: event.Wire, Address: from(i), Peer: fmt.Sprint("10.0.0.", i), Port: 22}
+	})
+}
+
 type scenario struct {
 	name   string
 	script script
@@ -66,11 +72,19 @@ func scenarios() []scenario {
 		a.Code = uint32(i % 2)
 		return a
 	}
+	exportedTwice := func(i int) event.Activity {
+		a := wrong(i)
+		a.File = []string{"a.csv", "a.evtx"}[i%2]
+		return a
+	}
+	mistypes := logon(event.Refused, 0, elsewhere)
 	guessed, success := script{}.repeat(30, time.Second, wrong), logon(event.LoggedOn, 0, there)
-	return []scenario{
+	return append(cloudScenarios(), []scenario{
 		{"guessing", guessed, "password-guessing"},
 		{"guessing that succeeds", guessed.then(time.Second, success), "password-guessed password-guessing"},
 		{"the owner logs on meanwhile", guessed.then(time.Second, logon(event.LoggedOn, 0, elsewhere)), "password-guessing"},
+		{"the owner mistypes meanwhile", guessed.then(time.Second, mistypes).then(time.Second, logon(event.LoggedOn, 0, elsewhere)), "password-guessing"},
+		{"mistakes exported twice", script{}.repeat(20, time.Second/2, exportedTwice).then(time.Second, success), ""},
 		{"a success the next day", guessed.then(24*time.Hour, success), "password-guessing"},
 		{"typing mistakes", script{}.repeat(5, 5*time.Second, wrong).then(time.Second, success), ""},
 		{"mistakes logged twice", script{}.repeat(16, time.Second, twoLogs).then(time.Second, success), ""},
@@ -84,8 +98,13 @@ func scenarios() []scenario {
 		{"mending the network", commands(time.Second, "ipconfig", "arp", "route", "nbtstat", "netstat", "net use"), ""},
 		{"looking around all day", commands(time.Hour, "whoami", "net user", "ipconfig", "tasklist"), ""},
 		{"a sweep", connections("10.0.0.%d", 60), "network-scan"},
+		{"looking around on Linux", script{}.repeat(4, time.Second, func(i int) event.Activity {
+			return event.Activity{Verb: event.Started, Process: event.Process{Image: "/usr/bin/" + []string{"id", "uname", "ps", "ss"}[i]}}
+		}), "discovery-burst"},
+		{"a sweep on the wire", flows(func(int) string { return there }), "network-scan"},
+		{"many machines on the wire", flows(func(i int) string { return fmt.Sprint("10.0.1.", i) }), ""},
 		{"browsing", connections("203.0.113.%d", 60), ""},
-	}
+	}...)
 }
 
 // play feeds a script through borrowed memory, as the pipeline does, and calls between after each activity.

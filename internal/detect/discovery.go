@@ -36,19 +36,19 @@ func Question(a *event.Activity) string {
 		lower[i] |= 0x20
 	}
 	switch string(lower[:size]) {
-	case "whoami.exe", "quser.exe", "qwinsta.exe", "query.exe":
+	case "whoami.exe", "quser.exe", "qwinsta.exe", "query.exe", "whoami", "id", "who", "w", "last":
 		return "T1033"
-	case "systeminfo.exe", "hostname.exe":
+	case "systeminfo.exe", "hostname.exe", "uname", "hostnamectl", "lscpu":
 		return "T1082"
-	case "ipconfig.exe", "arp.exe", "route.exe", "nbtstat.exe", "getmac.exe":
+	case "ipconfig.exe", "arp.exe", "route.exe", "nbtstat.exe", "getmac.exe", "ifconfig", "arp", "route":
 		return "T1016"
-	case "netstat.exe":
+	case "netstat.exe", "netstat", "ss", "lsof":
 		return "T1049"
-	case "tasklist.exe", "qprocess.exe":
+	case "tasklist.exe", "qprocess.exe", "ps", "pstree":
 		return "T1057"
 	case "nltest.exe":
 		return "T1482"
-	case "dsquery.exe", "dsget.exe", "adfind.exe":
+	case "dsquery.exe", "dsget.exe", "adfind.exe", "getent":
 		return "T1087"
 	case "gpresult.exe":
 		return "T1615"

@@ -28,12 +28,15 @@ const (
 
 func guessing() detector {
 	return detector{
-		name: "guessing", version: 1, idle: 30 * time.Minute,
+		name: "guessing", version: 2, idle: 30 * time.Minute,
 		key: func(a *event.Activity) (key, bool) {
 			if a.Verb != event.Refused && a.Verb != event.LoggedOn || a.Via == event.Unattended {
 				return key{}, false
 			}
 			_, name := event.SplitAccount(a.Account)
+			if a.Via == event.Wire {
+				return key{a.Peer, strings.ToLower(name)}, event.Personal(a.Account)
+			}
 			return key{a.Host, strings.ToLower(name)}, event.Personal(a.Account)
 		},
 		opener: event.Refused,
@@ -45,8 +48,10 @@ func guessing() detector {
 type guesses struct {
 	// First is the failure that began the run. Only those of its event id are
 	// counted, because Windows logs one attempt under several.
-	First   event.Activity
-	Last    time.Time
+	First event.Activity
+	Last  time.Time
+	// Log holds the failure last counted. Another log's within a second is a copy of it.
+	Log     string
 	Count   int
 	Sources window
 }
@@ -62,22 +67,28 @@ func (g *guesses) observe(a *event.Activity, emit func(*event.Alert)) {
 	if g.Count == 0 {
 		g.First = a.Clone()
 	}
-	if a.Code == g.First.Code {
-		g.Count++
+	if g.Count > 0 && a.Code == g.First.Code && a.File != g.Log && a.Time.Sub(g.Last) <= time.Second {
+		return
 	}
-	g.Last = a.Time
+	if a.Code == g.First.Code {
+		g.Count, g.Last = g.Count+1, a.Time
+		if g.Log != a.File {
+			g.Log = strings.Clone(a.File)
+		}
+	}
 	if source(a) != "" {
 		g.Sources.add(source(a), a.Time, time.Hour)
 	}
 }
 
-// succeed ignores the account's owner, who may log on from elsewhere during an attack.
+// succeed ignores the account's owner, who may log on from elsewhere during an attack, and mistype too.
 func (g *guesses) succeed(a *event.Activity, emit func(*event.Alert)) {
-	if g.Sources.index(a.Peer) < 0 && g.Sources.index(a.PeerName) < 0 {
+	own := min(g.Count, max(g.Sources.count(source(a)), g.Sources.count(a.PeerName)))
+	if own == 0 {
 		return
 	}
-	if g.Count >= sureGuesses || g.Count >= minGuesses && g.Last.Sub(g.First.Time) < time.Duration(g.Count)*2*time.Second {
-		raise(emit, guessedRule, a, "%d wrong passwords from %s came just before", g.Count, source(a))
+	if own >= sureGuesses || own >= minGuesses && g.Last.Sub(g.First.Time) < time.Duration(g.Count)*2*time.Second {
+		raise(emit, guessedRule, a, "%d wrong passwords from %s came just before", own, source(a))
 	}
 	g.close(emit)
 	*g = guesses{}

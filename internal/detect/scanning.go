@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"cmp"
 	"net/netip"
 	"strconv"
 	"time"
@@ -9,7 +10,7 @@ import (
 )
 
 var scanRule = newRule("scanning", "network-scan", "Scan of the internal network",
-	"One program reached many internal addresses or ports within a minute.",
+	"One program or machine reached many internal addresses or ports within a minute.",
 	event.Medium, "discovery", "T1046")
 
 const (
@@ -27,7 +28,13 @@ func scanning() detector {
 				return key{}, false
 			}
 			peer, err := netip.ParseAddr(a.Peer)
-			return key{a.Host, a.Process.Image}, err == nil && peer.IsPrivate()
+			if err != nil || !peer.IsPrivate() {
+				return key{}, false
+			}
+			if a.Via == event.Wire {
+				return key{Place: a.Address}, a.Address != "" && !event.Public(a.Address)
+			}
+			return key{a.Host, a.Process.Image}, true
 		},
 		blank: func() state { return &scan{} },
 	}
@@ -46,7 +53,7 @@ func (s *scan) observe(a *event.Activity, emit func(*event.Alert)) {
 	endpoint := strconv.AppendUint(append(append(text[:0], a.Peer...), ':'), uint64(a.Port), 10)
 	s.Endpoints.add(event.Borrow(endpoint), a.Time, scanSpan)
 	if s.Reported = len(s.Endpoints) >= minScanned; s.Reported {
-		raise(emit, scanRule, a, "%s probed at least %d internal addresses and ports (%s)", event.BaseName(a.Process.Image), len(s.Endpoints), s.Endpoints)
+		raise(emit, scanRule, a, "%s probed at least %d internal addresses and ports (%s)", cmp.Or(event.BaseName(a.Process.Image), a.Address, "a program"), len(s.Endpoints), s.Endpoints)
 	}
 }
 

@@ -24,7 +24,7 @@ const (
 
 func spraying() detector {
 	return detector{
-		name: "spraying", version: 1, idle: spraySpan, key: logonSource,
+		name: "spraying", version: 2, idle: spraySpan, key: logonSource,
 		opener: event.Refused, blank: func() state { return &spray{} },
 	}
 }

@@ -27,7 +27,7 @@ type detector struct {
 }
 
 func detectors() []detector {
-	return []detector{guessing(), spraying(), manyAccounts(), discovery(), scanning()}
+	return []detector{guessing(), spraying(), manyAccounts(), discovery(), scanning(), calls(), workloads(), desks()}
 }
 
 // A state is what a detector remembers about one key. It is saved as JSON, must
@@ -135,6 +135,9 @@ func (t *Tracker) Notes() []string {
 
 // source names where a logon came from, or is "" for the host itself.
 func source(a *event.Activity) string {
+	if a.Via == event.Wire {
+		return a.Address
+	}
 	short, _, _ := strings.Cut(a.Host, ".")
 	if a.Peer == "" && strings.EqualFold(a.PeerName, short) {
 		return ""

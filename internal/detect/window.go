@@ -12,6 +12,8 @@ type window []sighting
 type sighting struct {
 	Name string
 	Time time.Time
+	// Count is how often it has been seen since it was last forgotten.
+	Count int
 }
 
 const (
@@ -22,19 +24,27 @@ const (
 // add records a name and forgets what is older than span.
 func (w *window) add(name string, now time.Time, span time.Duration) {
 	name = name[:min(len(name), maxName)]
+	count := 1
 	if at := w.index(name); at >= 0 {
-		name = (*w)[at].Name
+		name, count = (*w)[at].Name, (*w)[at].Count+1
 		*w = slices.Delete(*w, at, at+1)
 	} else {
 		name = strings.Clone(name)
 	}
-	*w = append(*w, sighting{name, now})
+	*w = append(*w, sighting{name, now, count})
 	fresh := slices.IndexFunc(*w, func(s sighting) bool { return now.Sub(s.Time) <= span })
 	*w = slices.Delete(*w, 0, max(fresh, len(*w)-maxSightings))
 }
 
 func (w window) index(name string) int {
-	return slices.IndexFunc(w, func(s sighting) bool { return strings.EqualFold(s.Name, name) })
+	return slices.IndexFunc(w, func(s sighting) bool { return len(s.Name) == len(name) && strings.EqualFold(s.Name, name) })
+}
+
+func (w window) count(name string) int {
+	if at := w.index(name); at >= 0 {
+		return w[at].Count
+	}
+	return 0
 }
 
 // String lists the first few names.

@@ -1,6 +1,7 @@
 package event
 
 import (
+	"net/netip"
 	"strings"
 	"time"
 )
@@ -183,9 +184,41 @@ func Personal(account string) bool {
 	domain, name := SplitAccount(account)
 	// A real domain's name has no space. Windows' pseudo-domains have one in
 	// nearly every language: NT AUTHORITY, AUTORITE NT, Window Manager.
-	pseudo := strings.Contains(domain, " ") || strings.HasPrefix(domain, "NT-") || name == "SYSTEM"
+	pseudo := strings.Contains(domain, " ") || strings.HasPrefix(domain, "NT-") || strings.EqualFold(name, "SYSTEM")
 	wellKnown := strings.HasPrefix(name, "S-1-") && !strings.HasPrefix(name, "S-1-5-21-") && !strings.HasPrefix(name, "S-1-12-")
 	return name != "" && !pseudo && !wellKnown && !strings.HasSuffix(name, "$")
+}
+
+// ShortAccount returns what a person would call a cloud account: an ARN without all that leads up to its name.
+func ShortAccount(account string) string {
+	if _, name, found := strings.Cut(account, "/"); found && strings.HasPrefix(account, "arn:") {
+		return name
+	}
+	return account
+}
+
+// Workload returns the instance or container task to which a cloud issued an account's
+// credentials, or "". AWS names such a session after it.
+func Workload(account string) string {
+	const taskLength = 32
+	if !strings.Contains(account, ":assumed-role/") {
+		return ""
+	}
+	name := BaseName(account)
+	id, instance := strings.CutPrefix(name, "i-")
+	if (instance && len(id) >= 8 || len(id) == taskLength) && strings.Trim(id, "0123456789abcdef") == "" {
+		return name
+	}
+	return ""
+}
+
+// Public reports whether text is an address on the internet.
+func Public(text string) bool {
+	if !IsAddress(text) {
+		return false
+	}
+	ip, err := netip.ParseAddr(text)
+	return err == nil && ip.IsGlobalUnicast() && !ip.IsPrivate()
 }
 
 // IsAddress reports whether text is written as an IP address, and not as a name.

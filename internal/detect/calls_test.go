@@ -1,0 +1,50 @@
+package detect
+
+import (
+	"fmt"
+	"time"
+
+	"lymer/internal/event"
+)
+
+func cloudScenarios() []scenario {
+	const (
+		person, machine = "arn:aws:iam::1:user/ann", "arn:aws:sts::1:assumed-role/web/i-0123456789abcdef0"
+		office, home    = "198.51.100.1", "203.0.113.1"
+	)
+	call := func(account, from, operation string) event.Activity {
+		return event.Activity{Verb: event.Called, Via: event.Cloud, Account: account, Peer: from, Detail: operation, Credential: "K"}
+	}
+	many := func(times int, verb event.Verb, client, format string) script {
+		return script{}.repeat(times, time.Second, func(i int) event.Activity {
+			a := call(person, office, fmt.Sprintf(format, i))
+			a.Verb, a.Client = verb, client
+			return a
+		})
+	}
+	secrets := func(distinct int) script {
+		return script{}.repeat(30, time.Second, func(i int) event.Activity {
+			a := call(person, office, "secretsmanager:GetSecretValue")
+			a.Target = fmt.Sprint("secret", i%distinct)
+			return a
+		})
+	}
+	listed, read := script{}.then(0, call(person, office, "s3:ListBuckets")), call(person, office, "s3:GetObject")
+	working, browsing := script{}.then(0, call(machine, home, "s3:PutObject")), many(1, event.Called, "Mozilla/5.0", "ec2:Run%d")
+	return []scenario{
+		{"a few calls denied", many(6, event.Denied, "cli", "iam:Get%d"), "denied-calls"},
+		{"every call tried", many(40, event.Denied, "cli", "iam:Get%d"), "denied-calls permission-probing"},
+		{"a console's denied calls", many(40, event.Denied, "Mozilla/5.0", "iam:Get%d"), ""},
+		{"every service listed", many(20, event.Called, "cli", "service%d:ListAll"), "service-survey"},
+		{"one service listed", many(20, event.Called, "cli", "ec2:Describe%d"), ""},
+		{"every secret read", secrets(30), "secret-sweep"},
+		{"the same secrets read", secrets(3), ""},
+		{"storage found and read", listed.then(time.Minute, read).then(time.Second, read), "storage-looted"},
+		{"storage read much later", listed.then(time.Hour, read), ""},
+		{"a machine's key elsewhere", working.then(time.Minute, call(machine, office, "s3:PutObject")), "workload-key-moved"},
+		{"a machine's private link", working.then(time.Minute, call(machine, "10.0.0.1", "s3:PutObject")), ""},
+		{"a person travels", browsing.then(time.Minute, call(person, home, "s3:PutObject")), ""},
+		{"a machine's key at a desk", browsing.then(time.Minute, call(machine, office, "s3:PutObject")), "workload-key-at-desk"},
+		{"a machine at home", browsing.then(time.Minute, call(machine, home, "s3:PutObject")), ""},
+	}
+}
