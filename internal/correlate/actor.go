@@ -46,6 +46,7 @@ const (
 	service = "service"
 	task    = "task"
 	visitor = "address"
+	client  = "client" // one cloud account's calls from one address
 )
 
 // The ways in which one actor causes another.
@@ -56,6 +57,8 @@ const (
 	installed   = "installed"
 	loggedOn    = "logged on"
 	madeAccount = "made the account of"
+	askedFor    = "had the web server run"
+	issuedKey   = "got credentials for"
 )
 
 // causedBy records a cause, unless either side is a hub.

@@ -1,7 +1,6 @@
 package correlate
 
 import (
-	"net/netip"
 	"slices"
 	"strings"
 	"time"
@@ -30,10 +29,11 @@ func (d *directory) lease(address string, h *host, t time.Time, firm bool) {
 		return
 	}
 	leases := d.leases[address]
+	h.addressed = h.addressed || firm
 	// Rivals for an address, as in two organisations, take turns; so look past the last lease.
 	for i := len(leases) - 1; i >= 0; i-- {
 		if l := &leases[i]; l.host == h && l.firm == firm && (i == len(leases)-1 || t.Sub(l.to) < time.Hour) {
-			l.to = t
+			l.to = slices.MaxFunc([]time.Time{l.to, t}, time.Time.Compare)
 			return
 		}
 	}
@@ -69,6 +69,24 @@ func (d *directory) learnPeer(a *event.Activity, h *host) {
 	}
 	if d.room(len(d.byLogged)) {
 		d.lease(a.Peer, d.enrol(name), a.Time, firm)
+	}
+}
+
+// learnSensed takes from a sensor's events only who has which address. The sensor itself is no party to them.
+func (d *directory) learnSensed(a *event.Activity) {
+	name := a.Target
+	if a.Verb != event.Leased {
+		domain, account := event.SplitAccount(a.Account)
+		machine, found := strings.CutSuffix(account, "$")
+		if !found || a.Verb != event.Authenticated {
+			return
+		}
+		if name = machine; strings.Contains(domain, ".") {
+			name += "." + domain
+		}
+	}
+	if name != "" && (d.byLogged[name] != nil || d.room(len(d.byLogged))) {
+		d.lease(a.Address, d.enrol(name), a.Time, true)
 	}
 }
 
@@ -112,9 +130,4 @@ func (d *directory) peer(a *event.Activity, h *host) *host {
 		return other
 	}
 	return nil
-}
-
-func public(address string) bool {
-	ip, err := netip.ParseAddr(address)
-	return err == nil && ip.IsGlobalUnicast() && !ip.IsPrivate()
 }

@@ -9,16 +9,33 @@ import (
 // bridge ties each remote session to the program on another host that connected just then.
 func bridge(hosts []*host) {
 	type route struct{ from, to *host }
+	identifyCalled(hosts)
 	calls := map[route][]*deed{}
-	var blind []*deed // calls to a remote shell at an address whose holder is unknown
 	for _, h := range hosts {
 		for _, d := range h.deeds {
-			if !d.reachesOut() || d.thread() == nil {
+			if d.reachesOut() && d.thread() != nil && d.peer != nil {
+				calls[route{h, d.peer}] = append(calls[route{h, d.peer}], d)
+			}
+		}
+	}
+	for _, h := range hosts {
+		for _, d := range h.deeds {
+			if !d.arrives() {
 				continue
 			}
-			if d.peer != nil {
-				calls[route{h, d.peer}] = append(calls[route{h, d.peer}], d)
-			} else if adminService(d.Port) == "WinRM" {
+			if near := around(calls[route{d.peer, h}], d.Time, linkSpan/2); len(near) > 0 {
+				d.actor.causedBy(near[0].actor, loggedOn)
+			}
+		}
+	}
+}
+
+// identifyCalled finds whose an unknown address is, from an arrival on a host just as it was called.
+func identifyCalled(hosts []*host) {
+	var blind []*deed
+	for _, h := range hosts {
+		for _, d := range h.deeds {
+			if d.Verb == event.Connected && d.reachesOut() && d.peer == nil {
 				blind = append(blind, d)
 			}
 		}
@@ -26,12 +43,7 @@ func bridge(hosts []*host) {
 	slices.SortFunc(blind, byTime)
 	for _, h := range hosts {
 		for _, d := range h.deeds {
-			switch {
-			case d.beginsSession():
-				if near := around(calls[route{d.peer, h}], d.Time, linkSpan/2); len(near) > 0 {
-					d.actor.causedBy(near[0].actor, loggedOn)
-				}
-			case d.Verb == event.Started && remoteShell(d.Process.Image) && !d.actor.inSession():
+			if d.beginsSession() && !h.addressed || d.Verb == event.Started && remoteShell(d.Process.Image) && !d.actor.inSession() {
 				answer(around(blind, d.Time, echoSpan/2), d)
 			}
 		}
@@ -42,21 +54,44 @@ func (a *actor) inSession() bool {
 	return slices.ContainsFunc(a.causes, func(c cause) bool { return c.kind == session })
 }
 
-// answer takes the start of a remote shell for the other end of the calls made at that moment, if all are one caller's.
-func answer(calls []*deed, start *deed) {
-	if len(calls) == 0 || calls[0].host == start.host || !calls[0].host.near(start.host) ||
-		slices.ContainsFunc(calls, func(c *deed) bool { return c.actor != calls[0].actor || c.Peer != calls[0].Peer }) {
+// answer takes an arrival for the other end of the calls that it fits, if all are from one host to one address.
+func answer(calls []*deed, arrival *deed) {
+	var call *deed
+	for _, c := range calls {
+		if !arrival.answers(c) {
+			continue
+		}
+		if call != nil && (c.host != call.host || c.Peer != call.Peer) {
+			return
+		}
+		call = c
+	}
+	if call == nil {
 		return
 	}
-	if calls[0].peer == nil {
-		for _, d := range around(calls[0].host.deeds, start.Time, shortReach) {
-			if d.peer == nil && d.Peer == calls[0].Peer {
-				d.peer = start.host
+	if call.peer == nil {
+		for _, d := range around(call.host.deeds, arrival.Time, longReach) {
+			if d.peer == nil && d.Peer == call.Peer {
+				d.peer = arrival.host
 			}
 		}
 	}
-	start.peer = calls[0].host
-	start.actor.causedBy(calls[0].actor, loggedOn)
+	if call.peer == arrival.host {
+		arrival.peer = call.host
+	}
+}
+
+// answers reports whether an arrival is from the caller's host or, when its source is unknown, by the service called.
+func (d *deed) answers(call *deed) bool {
+	switch {
+	case call.host == d.host || !call.host.near(d.host):
+		return false
+	case d.peer != nil:
+		return d.peer == call.host
+	case d.Verb == event.Started:
+		return adminService(call.Port) == "WinRM"
+	}
+	return d.Via == event.RemoteShell && adminService(call.Port) == "SSH" && !call.host.addressed && !event.Public(d.Peer)
 }
 
 // maxVisitors is how many accounts may come from one machine before it is taken for a gateway.
@@ -72,12 +107,12 @@ func gatherVisits(deeds []*deed) {
 	open := map[origin]*visit{}
 	var visits []*visit
 	for _, d := range deeds {
-		knocks := d.actor == nil && (d.Verb == event.Refused || d.Verb == event.Authenticated)
-		if !d.beginsSession() && !knocks || d.Peer == "" || d.peer != nil && d.peer.logged {
+		knocks := d.actor == nil && (d.Verb == event.Refused || d.Verb == event.Authenticated || d.served() || d.inbound)
+		if d.host.cloud || !d.beginsSession() && !knocks || d.Peer == "" || d.peer != nil && d.peer.logged {
 			continue
 		}
 		span, key := 3*maxBurst, origin{d.Peer, d.host.domain}
-		if public(d.Peer) {
+		if event.Public(d.Peer) {
 			span = pause // a private address changes hands sooner
 		}
 		if key.domain == "" {

@@ -11,7 +11,7 @@ const (
 	minWeight = lowWeight / 2
 )
 
-// A burst is evidence that is close together on one host, in order of time.
+// A burst is evidence that is close together on one host, in order of time. What is aside has bursts of its own.
 type burst []*deed
 
 func (b burst) start() time.Time { return b[0].Time }
@@ -19,14 +19,17 @@ func (b burst) end() time.Time   { return b[len(b)-1].Time }
 
 func (h *host) bursts() []burst {
 	var bursts []burst
+	var open [asides]int // for each, the number of its latest burst, from 1
 	for _, d := range h.deeds {
 		if d.weight < minWeight {
 			continue
 		}
-		if n := len(bursts); n == 0 || d.Time.Sub(bursts[n-1].end()) > burstGap || d.Time.Sub(bursts[n-1].start()) > maxBurst {
+		n := open[d.aside]
+		if n == 0 || d.Time.Sub(bursts[n-1].end()) > burstGap || d.Time.Sub(bursts[n-1].start()) > maxBurst {
 			bursts = append(bursts, nil)
+			n, open[d.aside] = len(bursts), len(bursts)
 		}
-		bursts[len(bursts)-1] = append(bursts[len(bursts)-1], d)
+		bursts[n-1] = append(bursts[n-1], d)
 	}
 	return bursts
 }

@@ -82,6 +82,10 @@ func (d *directory) matches(c *Claim, a *event.Activity) match {
 	}
 	h := d.byLogged[a.Host]
 	switch {
+	case a.Via == event.Wire && c.Entity == a.Address:
+		return matchesHost
+	case a.Via == event.Cloud && (c.Entity == a.Credential || strings.EqualFold(c.Entity, a.Account) || strings.EqualFold(c.Entity, event.BaseName(a.Account))):
+		return matchesAccount
 	case h != nil && (d.named(c.Entity, h.self()) == h.self() || d.holder(c.Entity, a.Time, h.self()) == h.self()):
 		return matchesHost
 	case sameAccount(c.Entity, d.spell(a.Account)):

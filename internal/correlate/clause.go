@@ -14,10 +14,17 @@ func (n *narrator) clause(d *deed, limit int) string {
 		return n.show(d.findings[0].summary(), longText)
 	}
 	switch d.Verb.Layer() {
+	case event.CloudLayer:
+		return n.callClause(d, limit)
+	case event.ApplicationLayer:
+		return n.requestClause(d, limit)
 	case event.IdentityLayer:
-		return n.identityClause(d)
+		return n.identityClause(d, limit)
 	case event.NetworkLayer:
 		return n.networkClause(d, limit)
+	}
+	if d.Via == event.Wire {
+		return n.wireClause(d, limit)
 	}
 	return n.hostClause(d, limit)
 }
@@ -52,9 +59,22 @@ func (n *narrator) hostClause(d *deed, limit int) string {
 		return fmt.Sprintf("antivirus found %s%s", cmp.Or(detail, "a threat"), optional(" in %s", target))
 	case event.Cleared:
 		return fmt.Sprintf("%s cleared %s log", who, cmp.Or(optional("the %s", target), "a"))
+	case event.Booted:
+		return "the system started"
+	case event.Renamed:
+		return fmt.Sprintf("the host %s was renamed %s", target, detail)
+	}
+	if d.Code == 0 { // only Windows numbers its events
+		by := ", by " + who
+		if who == unknownUser {
+			by = ""
+		}
+		return fmt.Sprintf("the %s log recorded %s%s", n.name(d.Channel), cmp.Or(optional("“%s”", cmp.Or(detail, target)), "an event"), by)
 	}
 	return fmt.Sprintf("%s caused event %d in the %s log%s", who, d.Code, n.name(strings.TrimPrefix(d.Channel, "Microsoft-Windows-")), optional(", about %s", cmp.Or(target, detail)))
 }
+
+const unknownUser = "someone"
 
 func (n *narrator) startClause(d *deed, limit int) string {
 	text := fmt.Sprintf("%s ran %s%s", n.user(d), n.command(d, limit), n.startedBy(d.outermost()))
@@ -70,6 +90,8 @@ func (n *narrator) startedBy(d *deed) string {
 	}
 	for _, c := range d.actor.causes {
 		switch {
+		case c.how == askedFor:
+			return " through the web server, for " + n.name(c.name)
 		case c.how != started:
 		case c.kind == service, c.kind == task:
 			return fmt.Sprintf(" as the %s %s", c.kind, n.name(c.name))
@@ -88,7 +110,11 @@ func (n *narrator) networkClause(d *deed, limit int) string {
 	case d.beginsSession():
 		return fmt.Sprintf("%s came in from %s over %s", n.user(d), n.place(d), adminService(d.Port))
 	case d.Verb == event.Connected:
-		return fmt.Sprintf("%s connected to %s %s", n.who(d), n.place(d), over(d.Port))
+		return fmt.Sprintf("%s connected to %s %s%s", n.who(d), n.place(d), over(d.Port), volume(d))
+	case d.Verb == event.Leased:
+		return fmt.Sprintf("%s was given the address %s", n.name(cmp.Or(d.Target, "a machine")), n.name(d.Address))
+	case d.inbound:
+		return fmt.Sprintf("%s connected in %s", n.place(d), over(d.Port))
 	case d.Verb == event.Accepted:
 		return fmt.Sprintf("%s accepted a connection from %s", n.who(d), n.place(d))
 	case d.Verb == event.Resolved:
@@ -107,8 +133,8 @@ func (n *narrator) sessionPlace(d *deed) string {
 	return ", from " + n.place(d.actor.birth)
 }
 
-func (n *narrator) identityClause(d *deed) string {
-	target, from := n.name(n.spell(d.Target)), ""
+func (n *narrator) identityClause(d *deed, limit int) string {
+	target, from := n.name(n.targetName(d)), ""
 	if d.remote() {
 		from = " from " + n.place(d)
 	}
@@ -116,6 +142,9 @@ func (n *narrator) identityClause(d *deed) string {
 	case event.LoggedOn:
 		if d.Via == event.NewCredentials {
 			return fmt.Sprintf("%s began a session with the network credentials of %s", n.user(d), cmp.Or(target, "another account"))
+		}
+		if d.host.cloud {
+			return n.user(d) + " signed in" + optional(" to %s", target) + from
 		}
 		return n.user(d) + " logged on" + from + how(d)
 	case event.Refused:
@@ -125,6 +154,12 @@ func (n *narrator) identityClause(d *deed) string {
 	case event.Replicated:
 		return n.user(d) + " asked for a copy of the domain's password hashes" + n.sessionPlace(d)
 	case event.Assumed:
+		if d.elevates() && d.Detail != "" {
+			return fmt.Sprintf("%s ran “%s” as %s", n.user(d), n.show(d.Detail, limit), cmp.Or(target, "another account"))
+		}
+		if d.elevates() {
+			return fmt.Sprintf("%s became %s", n.user(d), cmp.Or(target, "another account"))
+		}
 		if sameAccount(d.user, d.Target) {
 			return fmt.Sprintf("%s presented their credentials to %s", n.user(d), n.place(d))
 		}
@@ -132,9 +167,23 @@ func (n *narrator) identityClause(d *deed) string {
 	case event.CreatedAccount:
 		return fmt.Sprintf("%s created the account %s", n.user(d), target)
 	case event.Granted:
+		if d.host.cloud {
+			return fmt.Sprintf("%s granted %s to %s", n.user(d), cmp.Or(n.name(d.Detail), "a permission"), cmp.Or(target, "an account"))
+		}
 		return fmt.Sprintf("%s added %s to the group %s", n.user(d), target, n.name(d.Detail))
 	}
-	return fmt.Sprintf("%s %s the account %s", n.user(d), d.Detail, target)
+	if strings.Contains(d.Detail, " ") || !strings.HasSuffix(d.Detail, "ed") {
+		return fmt.Sprintf("%s changed the account %s%s", n.user(d), target, optional(" (%s)", n.name(d.Detail)))
+	}
+	return fmt.Sprintf("%s %s the account %s", n.user(d), n.name(d.Detail), target)
+}
+
+// targetName returns what a sentence calls the account that a deed is about.
+func (n *narrator) targetName(d *deed) string {
+	if d.host.cloud {
+		return event.ShortAccount(d.Target)
+	}
+	return n.spell(d.Target)
 }
 
 func how(d *deed) string {
@@ -143,6 +192,8 @@ func how(d *deed) string {
 		return ""
 	case d.Via == event.RemoteDesktop:
 		return ", by Remote Desktop"
+	case d.Via == event.RemoteShell:
+		return ", over SSH"
 	case d.Via == event.Network:
 		return ", over the network"
 	}
@@ -158,6 +209,9 @@ func over(port uint16) string {
 
 func (n *narrator) user(d *deed) string {
 	user := d.user
+	if d.host.cloud {
+		return n.show(cmp.Or(event.ShortAccount(user), d.PeerName, unknownUser), shortText)
+	}
 	if a := d.actor; user == "" && a != nil && a.birth != nil {
 		if user = a.birth.user; user == "" && len(a.causes) > 0 && a.causes[0].birth != nil {
 			user = a.causes[0].birth.user
@@ -167,7 +221,7 @@ func (n *narrator) user(d *deed) string {
 	if domain, name := event.SplitAccount(user); superuser(user) || strings.EqualFold(domain, d.host.short) {
 		user = name
 	}
-	return n.name(cmp.Or(user, "someone"))
+	return n.name(cmp.Or(user, unknownUser))
 }
 
 // who names the program that did a deed, if it is known and no hub, and otherwise the account.
@@ -175,6 +229,9 @@ func (n *narrator) who(d *deed) string {
 	image := d.Process.Image
 	if d.actor != nil && d.actor.kind == process {
 		image = d.actor.name
+	}
+	if image == "" && d.Via == event.Wire && d.user == "" {
+		return "a program"
 	}
 	// A hub acts for others, unless it has been injected into.
 	if image == "" || hub(image) && (d.actor == nil || d.actor.kind != process || d.actor.isHub && d.Verb.Layer() == event.IdentityLayer) {
@@ -194,6 +251,9 @@ func (n *narrator) place(d *deed) string {
 	}
 	if d.peerDomain != "" {
 		return fmt.Sprintf("%s (%s)", n.show(d.peerDomain, shortText), n.name(d.Peer))
+	}
+	if d.Peer != "" && d.PeerName != "" && (d.Via == event.Wire || d.Verb == event.Connected) {
+		return fmt.Sprintf("%s (%s)", n.show(d.PeerName, shortText), n.name(d.Peer))
 	}
 	if d.Peer != "" && d.PeerName != "" && !strings.EqualFold(d.PeerName, d.host.short) {
 		return fmt.Sprintf("%s (calling itself %s)", n.name(d.Peer), n.name(d.PeerName))

@@ -1,7 +1,7 @@
 // Package correlate joins alerts and the quiet events around them into ranked,
 // explained incidents. It is a function of the evidence, in six stages:
 //
-//  1. A directory learns which names and addresses belong to which host.
+//  1. A directory learns which names and addresses belong to which host, and clocks are compared.
 //  2. A sieve folds floods of alerts, and each that is kept is weighed by its surprise.
 //  3. The quiet activities around each burst of alerts are recalled.
 //  4. Each host's deeds are replayed, to find their actors and causes.
@@ -13,8 +13,10 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 
+	"lymer/internal/clock"
 	"lymer/internal/event"
 )
 
@@ -53,20 +55,22 @@ func correlate(evidence Evidence, opts Options, alertBudget, recallBudget int) R
 	if opts.Mask == nil {
 		opts.Mask = func(text string) string { return text }
 	}
-	directory := newDirectory()
-	for a := range evidence.Activities {
-		directory.learn(a)
-	}
+	directory, offsets := survey(evidence.Activities)
 	sieve := newSieve(alertBudget)
 	for a := range evidence.Alerts {
 		sieve.add(a)
 	}
 	result := Result{Incidents: []event.Incident{}, Leads: []event.Incident{}, Alerts: sieve.alerts()}
 	for _, a := range result.Alerts {
-		directory.enrol(a.Host).logged = true
+		if offsets.Correct(&a.Activity); a.Via != event.Wire && a.Via != event.Cloud {
+			directory.enrol(a.Host).logged = true
+		}
 		if strings.HasPrefix(a.Account, "S-1-") {
 			a.Account = directory.spell(a.Account)
 		}
+	}
+	if offsets.Any() {
+		slices.SortStableFunc(result.Alerts, func(a, b *event.Alert) int { return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.ID, b.ID)) })
 	}
 	directory.settle()
 
@@ -76,22 +80,57 @@ func correlate(evidence Evidence, opts Options, alertBudget, recallBudget int) R
 		d.judgeTactic()
 		d.host.deeds = append(d.host.deeds, d)
 	}
+	markAttempts(alerted)
 	recall := newRecall(directory, &opts, recallBudget)
-	recall.read(evidence.Activities, alerted)
+	recall.read(corrected(evidence.Activities, offsets), alerted)
+	directory.claimSensed()
 	for _, h := range directory.hosts {
 		directory.replay(h)
 	}
 	bridge(directory.hosts)
 
 	intrusions, notes := directory.inquire(opts.Compromised)
-	result.Notes = notes
+	result.Notes = slices.Concat(offsets.Notes, notes)
 	result.note(len(intrusions)-maxStories, "%d leads or incidents, the lightest, were left out")
 	result.note(sieve.folded, "%d alerts of floods were folded into the count of a like alert")
 	result.note(recall.dropped, "%d quiet events near alerts were left out for want of memory, so a story may lack steps: hunt a shorter time")
 	result.note(directory.dropped, "%d sightings of a name or address were left out for want of memory, so a move between hosts may be missed")
 	result.tell(intrusions[:min(len(intrusions), maxStories)], directory, opts.Mask)
-	discount(directory.hosts)
+	result.note(discount(directory.hosts), "%d high or critical alerts are in no incident or lead; each gives its reason as discounted")
 	return result
+}
+
+// survey learns the directory, and learns it again if a clock turns out to be off.
+func survey(activities iter.Seq[*event.Activity]) (*directory, *clock.Offsets) {
+	directory, clocks := newDirectory(), clock.NewSurvey()
+	for a := range activities {
+		directory.learn(a)
+		clocks.Observe(a)
+	}
+	offsets := clocks.Offsets()
+	if offsets.Any() {
+		directory = newDirectory()
+		for a := range corrected(activities, offsets) {
+			directory.learn(a)
+		}
+	}
+	return directory, offsets
+}
+
+// corrected yields activities on one clock. They are then in order only within each log.
+func corrected(activities iter.Seq[*event.Activity], offsets *clock.Offsets) iter.Seq[*event.Activity] {
+	if !offsets.Any() {
+		return activities
+	}
+	return func(yield func(*event.Activity) bool) {
+		var moved event.Activity
+		for a := range activities {
+			moved = *a
+			if offsets.Correct(&moved); !yield(&moved) {
+				return
+			}
+		}
+	}
 }
 
 func (r *Result) note(count int, format string) {
@@ -112,15 +151,17 @@ func (r *Result) tell(intrusions []*intrusion, d *directory, mask func(string) s
 	}
 }
 
-// discount says of each severe alert that no story cites why that is.
-func discount(hosts []*host) {
+// discount says of each severe alert that no story cites why that is, and counts them.
+func discount(hosts []*host) (count int) {
 	for _, h := range hosts {
 		for _, d := range h.deeds {
 			for _, f := range d.findings {
 				if f.Rule.Level >= event.High && !f.cited {
 					f.Discounted = cmp.Or(f.doubt, "heavier evidence filled the list of leads")
+					count += max(f.Count, 1)
 				}
 			}
 		}
 	}
+	return count
 }

@@ -42,7 +42,32 @@ func TestWhatIsRaised(t *testing.T) {
 			for i := range 20 {
 				w.at(fmt.Sprint("pc", i, ".corp.example"), system).run(svchost, "inventory", "high discovery Inventory")
 			}
+		}, 0, 1},
+		{"the same on every host, over days", func(w *world) {
+			for i := range 20 {
+				w.wait(5*time.Hour).at(fmt.Sprint("pc", i, ".corp.example"), system).run(svchost, "inventory", "high discovery Inventory")
+			}
 		}, 0, 0},
+		{"one destructive command on every host", func(w *world) {
+			for i := range 200 {
+				w.at(fmt.Sprint("pc", i), system).run(svchost, "vssadmin", "high impact Own shadows")
+			}
+		}, 1, 0},
+		{"one decisive alert on every host", func(w *world) {
+			for i := range 8 {
+				w.wait(time.Minute).at(fmt.Sprint("pc", i), system).run(svchost, "dump", "critical credential-access Dump")
+			}
+		}, 1, 0},
+		{"one of our decisive alerts every day", func(w *world) {
+			for range 10 {
+				w.wait(day).run(svchost, "dump", "critical credential-access Own dump")
+			}
+		}, 1, 0},
+		{"another's decisive alert every day", func(w *world) {
+			for range 10 {
+				w.wait(day).run(svchost, "dump", "critical credential-access Dump")
+			}
+		}, 0, 1},
 		{"one attack on every host", func(w *world) {
 			for i := range 20 {
 				w.run(w.at(fmt.Sprint("pc", i, ".corp.example"), ann).breakIn(), "vssadmin", "high impact Shadows")

@@ -24,13 +24,16 @@ type deed struct {
 	weight float64
 
 	actor *actor // who did it; for a start or a logon, what it began
-	// product is the first process to run a written file, or the one injected into.
+	// product is the first process to run a written file, the one injected into, what a request ran, or a key's user.
 	product *actor
 	// passedTo is the start that tells of this one's command, when this one only passed it on.
 	passedTo *deed
 	// echo marks a second log's record of a deed, which is then echoed.
 	echo, echoed bool
 	tactic       string
+	aside        aside
+	// inbound marks what a sensor saw Peer begin.
+	inbound bool
 	// owner is set on a deed that belongs to an intrusion whoever its actor is.
 	owner *intrusion
 }
@@ -46,7 +49,13 @@ type finding struct {
 }
 
 func (d *directory) newDeed(a *event.Activity) *deed {
-	h := d.enrol(a.Host).self()
+	if a.Via == event.Cloud {
+		return d.called(a)
+	}
+	return d.deedOn(d.enrol(a.Host).self(), a)
+}
+
+func (d *directory) deedOn(h *host, a *event.Activity) *deed {
 	user := d.spell(a.Account)
 	return &deed{Activity: a, host: h, peer: d.peer(a, h), user: user, account: d.account(user, h)}
 }
@@ -60,12 +69,19 @@ func (d *directory) gather(alerts []*event.Alert, benign []Claim) []*deed {
 			continue
 		}
 		if n := len(deeds); n == 0 || deeds[n-1].ID != alert.ID || !deeds[n-1].Time.Equal(alert.Time) {
-			deeds = append(deeds, d.newDeed(&alert.Activity))
+			deeds = append(deeds, d.alerted(alert))
 		}
 		last := deeds[len(deeds)-1]
 		last.findings = append(last.findings, finding{Alert: alert})
 	}
 	return deeds
+}
+
+func (d *directory) alerted(alert *event.Alert) *deed {
+	if alert.Via == event.Wire {
+		return d.sensed(alert)
+	}
+	return d.newDeed(&alert.Activity)
 }
 
 // rank orders the findings and takes the heaviest as the deed's weight: five rules on one event are one observation.

@@ -13,8 +13,13 @@ func (d *deed) excuse() {
 	}
 	why, highest := "", event.High
 	switch {
+	case d.host.cloud:
+		if d.ownRule() {
+			return
+		}
+		why, highest = "a cloud's administrators do the same", event.Medium
 	case d.actor.onErrand(), d.actor.isHub && d.Verb == event.Observed && !d.account.known():
-		why = "one of Windows' own services, scripts or installers did it"
+		why = "one of the system's own services, scripts or installers did it"
 	case !d.ownRule() && d.actor.installed():
 		why, highest = "installed software did it", event.Medium
 	default:
@@ -52,6 +57,9 @@ func (a *actor) installed() bool {
 
 // onErrand reports whether an ordinary program was run by one of Windows' own scripts or by an installer.
 func (a *actor) onErrand() bool {
+	if a.packaged() {
+		return true
+	}
 	if a.instrument() {
 		return false
 	}
@@ -64,6 +72,16 @@ func (a *actor) onErrand() bool {
 		}
 		if installer(a.name) {
 			return a.birth == nil || !a.birth.account.known()
+		}
+	}
+	return false
+}
+
+// packaged reports whether a package manager led to a process, through installed programs alone.
+func (a *actor) packaged() bool {
+	for depth := 0; depth < 8 && a.parent != nil && !stray(a.name); depth++ {
+		if a = a.parent; packageManager(a.name) {
+			return true
 		}
 	}
 	return false

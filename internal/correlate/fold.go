@@ -84,7 +84,14 @@ func (s *sieve) seriesOf(a *event.Alert) *series {
 		rule                     *event.Rule
 		host, program, otherSide string
 	}
-	key := maphash.Comparable(s.seed, identity{a.Rule, a.Host, a.Process.Image, a.Other.Image})
+	like := identity{a.Rule, a.Host, a.Process.Image, a.Other.Image}
+	switch { // with no programs, it is the ends that tell one series from another
+	case a.Via == event.Wire:
+		like.program, like.otherSide = a.Address, a.Peer
+	case a.Via == event.Cloud, a.Verb == event.Requested:
+		like.program, like.otherSide = a.Account, a.Peer
+	}
+	key := maphash.Comparable(s.seed, like)
 	if s.series[key] == nil && len(s.series) >= maxSeries {
 		key = maphash.Comparable(s.seed, identity{rule: a.Rule})
 	}
@@ -146,5 +153,5 @@ func alertSize(a *event.Alert) int { return activitySize(&a.Activity) + len(a.De
 
 func activitySize(a *event.Activity) int {
 	return overhead + len(a.Host) + len(a.Account) + len(a.Process.Image) + len(a.Other.Image) +
-		len(a.Target) + len(a.Detail) + len(a.Identity) + len(a.PeerName) + len(a.Peer)
+		len(a.Target) + len(a.Detail) + len(a.Identity) + len(a.PeerName) + len(a.Peer) + len(a.Credential) + len(a.Client)
 }

@@ -41,13 +41,26 @@ func (n *narrator) graph(v verdict) event.Graph {
 }
 
 func (s *sketch) draw(d *deed) {
+	if d.served() || d.inbound {
+		s.edge(s.placeNode(d), "sent traffic to", s.hostNode(d.host))
+		return
+	}
 	if d.Verb == event.Refused || d.Verb == event.Authenticated || d.actor == nil && d.Verb == event.LoggedOn && d.remote() {
 		s.edge(s.placeNode(d), "tried to log on to", s.hostNode(d.host))
 		return
 	}
 	from := s.doerNode(d)
 	switch d.Verb {
-	case event.Connected, event.Assumed:
+	case event.Called, event.Denied:
+		service, _, _ := strings.Cut(d.Detail, ":")
+		s.edge(from, "called", s.node("resource", service, d.host, false))
+	case event.Assumed:
+		if d.elevates() {
+			s.edge(from, "became", s.node("account", d.Target, d.host, true))
+			return
+		}
+		fallthrough
+	case event.Connected, event.Requested:
 		s.edge(from, "connected to", s.placeNode(d))
 	case event.Resolved:
 		s.edge(from, "looked up", s.node("domain", d.Target, nil, s.controls(d)))
@@ -58,11 +71,15 @@ func (s *sketch) draw(d *deed) {
 	case event.Wrote:
 		s.edge(from, wrote, s.node("file", event.BaseName(d.Target), d.host, true))
 	case event.Detected:
+		if d.Via == event.Wire {
+			s.edge(from, "connected to", s.placeNode(d))
+			return
+		}
 		s.edge(from, "held", s.node("file", event.BaseName(d.Target), d.host, true))
 	case event.CreatedAccount:
-		s.edge(from, "created", s.node("account", s.spell(d.Target), nil, true))
+		s.edge(from, "created", s.node("account", s.targetName(d), nil, true))
 	case event.Granted, event.ChangedAccount:
-		s.edge(from, "changed", s.node("account", s.spell(d.Target), nil, false))
+		s.edge(from, "changed", s.node("account", s.targetName(d), nil, false))
 	}
 }
 
@@ -83,6 +100,8 @@ func (s *sketch) actorNode(a *actor) string {
 		s.drawn[a] = s.placeNode(a.deeds[0])
 	case a.kind == session:
 		s.drawSession(a)
+	case a.kind == client:
+		s.drawClient(a)
 	case a.name == "" && len(a.causes) > 0:
 		s.drawn[a] = s.hostNode(a.host) // until the cause is drawn, in case it leads back here
 		s.drawn[a] = s.actorNode(a.causes[0].actor)
@@ -101,6 +120,17 @@ func (s *sketch) drawSession(a *actor) {
 		s.edge(s.placeNode(a.birth), "logged on as", id)
 	}
 	s.edge(id, "reached", s.hostNode(a.host))
+}
+
+func (s *sketch) drawClient(a *actor) {
+	id := s.node("account", event.ShortAccount(a.birth.user), a.host, a.owner != nil)
+	s.drawn[a] = id
+	for _, c := range a.causes {
+		s.edge(s.actorNode(c.actor), c.how, id)
+	}
+	if len(a.causes) == 0 && a.birth.remote() {
+		s.edge(s.placeNode(a.birth), "acted as", id)
+	}
 }
 
 func (s *sketch) drawProgram(a *actor) {

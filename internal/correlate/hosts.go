@@ -11,7 +11,7 @@ import (
 // maxNames bounds each table of the directory.
 const maxNames = 50_000
 
-// A host is one machine, under all of its names.
+// A host is one machine, under all of its names, or one account in a cloud.
 type host struct {
 	name   string // as shown: the full name, when one is known
 	short  string // in lower case
@@ -23,11 +23,16 @@ type host struct {
 
 	logged     bool // some of the evidence is its own
 	showsStart bool // it logs the programs that start
-	setUps     []time.Time
+	addressed  bool // an address of its own is known
+	// cloud marks an account. Its name is that of the cloud account, tenant or cluster that it is in.
+	cloud  bool
+	setUps []time.Time
 
 	deeds []*deed // in order of time
-	// windows are in order of time, and are dropped as the recall passes them.
+	// windows are in order of their start.
 	windows []*window
+	// spawns are the alerted deeds that a web request may have caused, in order of time.
+	spawns []*deed
 	// visited is the latest logon to it from a suspect host.
 	visited   time.Time
 	footholds []*foothold
@@ -42,13 +47,15 @@ type directory struct {
 	byShort  map[string][]*host
 	leases   map[string][]lease
 	names    map[string]string // account by SID
-	dropped  int
+	// principals are the cloud accounts that have deeds.
+	principals map[principal]*host
+	dropped    int
 }
 
 func newDirectory() *directory {
 	return &directory{
 		byLogged: map[string]*host{}, byName: map[string]*host{}, byShort: map[string][]*host{},
-		leases: map[string][]lease{}, names: map[string]string{},
+		leases: map[string][]lease{}, names: map[string]string{}, principals: map[principal]*host{},
 	}
 }
 
@@ -86,10 +93,20 @@ func (d *directory) room(size int) bool {
 }
 
 func (d *directory) learn(a *event.Activity) {
-	if d.byLogged[a.Host] == nil && !d.room(len(d.byLogged)) {
+	switch {
+	case a.Via == event.Cloud:
+		return
+	case a.Via == event.Wire, a.Verb == event.Leased:
+		d.learnSensed(a)
 		return
 	}
-	h := d.enrol(a.Host)
+	h := d.byLogged[a.Host]
+	if h == nil {
+		if !d.room(len(d.byLogged)) {
+			return
+		}
+		h = d.enrol(a.Host)
+	}
 	h.logged = true
 	switch a.Verb {
 	case event.Started:
@@ -149,6 +166,7 @@ func (h *host) mergeInto(other *host) {
 	if other = other.self(); other != h {
 		h.alias = other
 		other.logged, other.showsStart = other.logged || h.logged, other.showsStart || h.showsStart
+		other.addressed = other.addressed || h.addressed
 		other.setUps = append(other.setUps, h.setUps...)
 	}
 }

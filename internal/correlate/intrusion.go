@@ -27,6 +27,8 @@ type intrusion struct {
 	peak rating
 	// claim is set when the responder has said that it is real.
 	claim *Claim
+	// outbreak is set when it swept across hosts, and says how.
+	outbreak string
 	// ties say why its parts were joined.
 	ties  []string
 	deeds []*deed // in order of time, once all is joined
@@ -41,6 +43,7 @@ type foothold struct {
 	points   float64
 	accounts []account
 	top      *event.Rule
+	aside    aside
 }
 
 func (in *intrusion) whole() *intrusion {
@@ -56,6 +59,7 @@ func (in *intrusion) join(other *intrusion, why string) {
 		in, other = other, in
 	}
 	other.merged, in.claim = in, cmp.Or(in.claim, other.claim)
+	in.outbreak = cmp.Or(in.outbreak, other.outbreak)
 	for _, tie := range append(other.ties, why) {
 		if !slices.Contains(in.ties, tie) {
 			in.ties = append(in.ties, tie)
@@ -65,7 +69,16 @@ func (in *intrusion) join(other *intrusion, why string) {
 
 // hold makes a foothold of a burst, and takes from it what is not a bystander.
 func (in *intrusion) hold(b burst, r rating) *foothold {
-	f := &foothold{owner: in, host: b[0].host, from: b.start(), to: b.end(), points: r.points, top: r.counted[0].Rule}
+	f := &foothold{owner: in, host: b[0].host, from: b.start(), to: b.end(), points: r.points, top: r.counted[0].Rule, aside: b[0].aside}
+	if f.aside != notAside {
+		for _, d := range b {
+			if d.intrusion() == nil {
+				d.owner = in
+			}
+			f.use(d)
+		}
+		return f
+	}
 	f.host.footholds = append(f.host.footholds, f)
 	threads := map[*actor][]*deed{}
 	for _, d := range b {
@@ -84,7 +97,7 @@ func (in *intrusion) hold(b burst, r rating) *foothold {
 	}
 	// Lesser evidence joins the story without incriminating whoever did it.
 	for _, d := range b {
-		if d.weight >= notableWeight && d.intrusion() == nil && (d.actor == nil || slices.Contains(f.accounts, d.account)) {
+		if d.weight >= notableWeight && d.intrusion() == nil && (d.actor == nil || d.Via == event.Wire || slices.Contains(f.accounts, d.account) && !d.actor.onErrand()) {
 			d.owner = in
 		}
 	}
@@ -159,6 +172,8 @@ func (d *deed) telling() bool {
 		return d.Via == event.RemoteDesktop
 	case event.LoggedOn:
 		return d.Via == event.NewCredentials
+	case event.Assumed:
+		return d.elevates()
 	}
 	return d.administers() || detect.Question(d.Activity) != ""
 }
@@ -166,7 +181,7 @@ func (d *deed) telling() bool {
 // sweep takes the telling deeds that a foothold's accounts did while it lasted.
 func (f *foothold) sweep() {
 	for _, d := range between(f.host.deeds, f.from.Add(-coreReach), f.to.Add(burstGap)) {
-		if d.intrusion() == nil && d.telling() && slices.Contains(f.accounts, d.account) && !f.host.beingSetUp(d.Time) {
+		if f.aside == notAside && d.aside == notAside && d.intrusion() == nil && d.telling() && slices.Contains(f.accounts, d.account) && !f.host.beingSetUp(d.Time) {
 			d.owner = f.owner
 		}
 	}

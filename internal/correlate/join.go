@@ -26,9 +26,14 @@ func (d *directory) inquire(claims []Claim) ([]*intrusion, []string) {
 	}
 	slices.SortFunc(q.deeds, byTime)
 	gatherVisits(q.deeds)
+	passKeys(q.deeds)
+	for _, h := range d.hosts {
+		h.answerRequests()
+	}
 	for _, d := range q.deeds {
 		d.judgeTactic()
 	}
+	q.settleAsides()
 	q.openBursts()
 	q.openThreads()
 	for i := range claims {
@@ -40,6 +45,7 @@ func (d *directory) inquire(claims []Claim) ([]*intrusion, []string) {
 		}
 	}
 	q.joinFootholds()
+	q.joinOutbreaks()
 	q.fillGaps()
 	for _, f := range q.footholds {
 		f.sweep()
@@ -55,7 +61,7 @@ func (q *inquiry) openBursts() {
 		for _, b := range h.bursts() {
 			if r := rate(b); r.points >= leadPoints {
 				q.footholds = append(q.footholds, (&intrusion{peak: r}).hold(b, r))
-			} else {
+			} else if b[0].aside == notAside {
 				q.weak[h] = append(q.weak[h], b)
 			}
 		}
@@ -67,7 +73,7 @@ func (q *inquiry) openThreads() {
 	threads := map[*actor][]*deed{}
 	var order []*actor
 	for _, d := range q.deeds {
-		if thread := d.thread(); thread != nil && d.weight >= lowWeight {
+		if thread := d.thread(); thread != nil && d.weight >= lowWeight && d.aside == notAside {
 			if threads[thread] == nil {
 				order = append(order, thread)
 			}
@@ -94,7 +100,7 @@ func (q *inquiry) openClaim(claim *Claim) {
 		switch how := q.matches(claim, d.Activity); {
 		case how == noMatch:
 			continue
-		case d.weight >= lowWeight, how == matchesProgram, how != matchesHost && d.beginsSession():
+		case d.weight >= lowWeight, how == matchesProgram, how != matchesHost && (d.beginsSession() || d.host.cloud):
 			in.take(d)
 			q.stand(in, d)
 		case d.telling() || d.beginsSession() || how == matchesAddress:
@@ -164,7 +170,7 @@ func (q *inquiry) followMove(logon *deed) {
 
 // busy reports whether a session did more than any member's routine visit.
 func (a *actor) busy() bool {
-	return a.birth.Via == event.RemoteDesktop || len(a.effects) > 0 || slices.ContainsFunc(a.deeds, func(d *deed) bool {
+	return a.birth.interactive() || len(a.effects) > 0 || slices.ContainsFunc(a.deeds, func(d *deed) bool {
 		return d.weight >= notableWeight || d.telling() || d.Verb == event.Accessed && d.Detail != "IPC$"
 	})
 }
@@ -194,11 +200,18 @@ func (q *inquiry) joinFootholds() {
 		if f.points < leadPoints {
 			continue
 		}
+		if f.aside == attempt {
+			if other := repeats[alike{host: f.host}]; other != nil {
+				f.owner.join(other.owner, "they are attempts on the same host")
+			}
+			repeats[alike{host: f.host}] = f
+			continue
+		}
 		onHost[f.host] = f.meet(onHost[f.host], burstGap, "they are on the same host")
 		for _, a := range f.accounts {
 			ofAccount[a] = f.meet(ofAccount[a], maxBurst, "they use the same account")
 		}
-		if other := repeats[alike{f.host, f.top}]; other != nil && !f.owner.grave() && !other.owner.grave() {
+		if other := repeats[alike{f.host, f.top}]; other != nil && !f.owner.grave() && !other.owner.grave() && f.aside == other.aside {
 			f.owner.join(other.owner, "the same thing happened again")
 		}
 		repeats[alike{f.host, f.top}] = f
@@ -218,6 +231,9 @@ func (f *foothold) meet(earlier []*foothold, leadReach time.Duration, why string
 		if other.covers(f.from, 0, reach) {
 			f.owner.join(other.owner, why)
 		}
+	}
+	if f.aside == prelude {
+		return earlier // it can end an intrusion, but not begin one
 	}
 	return append(earlier, f)
 }
@@ -259,6 +275,9 @@ func (q *inquiry) collect() []*intrusion {
 	for _, in := range all {
 		if in.rating = rate(in.deeds); in.peak.points > in.points {
 			in.rating = in.peak
+		}
+		if in.outbreak != "" {
+			in.points += outbreakPoints
 		}
 		if in.claim != nil {
 			in.points += incidentPoints

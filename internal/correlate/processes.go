@@ -44,9 +44,9 @@ func (s *scene) newProcess(t time.Time) *actor { return &actor{kind: process, ho
 
 // identify adds what p tells about a. Each log knows a process by different parts.
 func (s *scene) identify(a *actor, p event.Process) {
-	const kernel = 4
+	const initPID, kernelPID = 1, 4 // the first on Linux, the second on Windows
 	if a.name == "" {
-		a.name, a.isHub = p.Image, hub(p.Image) || p.PID == kernel
+		a.name, a.isHub = p.Image, hub(p.Image) || p.Image == "" && p.PID == initPID || p.PID == kernelPID && !strings.HasPrefix(p.Image, "/")
 	}
 	if p.PID != 0 {
 		s.processes[p.PID] = a
@@ -65,12 +65,16 @@ func (s *scene) start(d *deed) {
 		first.absorb(d)
 		return
 	}
+	before := s.processes[d.Process.PID]
 	a := s.lookUp(d.Process)
 	if a == nil || a.birth != nil || d.Time.Sub(a.since) > echoSpan {
 		a = s.newProcess(d.Time)
 	}
 	s.identify(a, d.Process)
 	a.birth, a.parent, d.actor = d, s.find(d.Other, d.Time), a
+	if d.unix() {
+		s.inherit(a, before)
+	}
 	// A launcher's name on the child of an instrument is a disguise.
 	if a.parent != nil && a.parent.instrument() && launcher(a.name) {
 		a.isHub = false
@@ -85,10 +89,27 @@ func (s *scene) start(d *deed) {
 	s.starts = append(s.starts, d)
 }
 
+func (d *deed) unix() bool { return strings.HasPrefix(d.Process.Image, "/") }
+
+// inherit allows for how Unix starts programs: one replaces another in the same
+// process, and a process that only forked is not logged at all.
+func (s *scene) inherit(a, before *actor) {
+	start := a.birth
+	switch parent := a.parent; {
+	case before != nil && before != a && before.birth != nil && start.Other.PID != 0 && before.birth.Other.PID == start.Other.PID:
+		a.parent = before
+	case parent != nil && parent.birth == nil && len(parent.causes) == 0 && start.Session != 0:
+		parent.causedBy(s.sessionOf(start), started)
+	}
+}
+
+// sameLog reports whether two deeds are the same kind of record, and so cannot be two logs' records of one thing.
+func sameLog(a, b *deed) bool { return a.Code == b.Code && (a.Code != 0 || a.Channel == b.Channel) }
+
 // firstRecordOf returns another log's record of the same start, or nil.
 func (s *scene) firstRecordOf(d *deed) *deed {
 	for _, start := range latest(s.starts) {
-		if start.Code == d.Code || start.echoed || d.Time.Sub(start.Time) > echoSpan {
+		if sameLog(start, d) || start.echoed || d.Time.Sub(start.Time) > echoSpan {
 			continue
 		}
 		same := start.Process.PID == d.Process.PID
@@ -99,7 +120,7 @@ func (s *scene) firstRecordOf(d *deed) *deed {
 			return start
 		}
 	}
-	if a := s.processes[d.Process.PID]; a != nil && a.birth != nil && a.birth.Code != d.Code && a.birth.Verb == d.Verb && a.is(d.Process) && d.Time.Sub(a.since) < echoSpan {
+	if a := s.processes[d.Process.PID]; a != nil && a.birth != nil && !sameLog(a.birth, d) && a.birth.Verb == d.Verb && a.is(d.Process) && d.Time.Sub(a.since) < echoSpan {
 		return a.birth
 	}
 	return nil
@@ -108,7 +129,11 @@ func (s *scene) firstRecordOf(d *deed) *deed {
 // findSource finds who wrote a new process's program, or the file that it was given to open.
 func (s *scene) findSource(a *actor) {
 	a.source = s.writers[strings.ToLower(a.name)]
-	for word := range strings.SplitSeq(strings.ToLower(a.birth.Detail), `"`) {
+	separator := `"`
+	if a.birth.unix() {
+		separator = " "
+	}
+	for word := range strings.SplitSeq(strings.ToLower(a.birth.Detail), separator) {
 		if a.source == nil {
 			a.source = s.writers[word]
 		}
@@ -131,6 +156,9 @@ func (s *scene) explain(d *deed) {
 			d.actor.causedBy(install.actor, started)
 			return
 		}
+	}
+	if s.number(d); d.Via == event.Unattended {
+		return
 	}
 	if remote := s.sessions[d.Session]; remote != nil {
 		d.actor.causedBy(remote, started)

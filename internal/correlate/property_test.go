@@ -16,20 +16,21 @@ import (
 func (w *world) chaos(random *rand.Rand, count int) {
 	pick := func(choices ...string) string { return choices[random.Intn(len(choices))] }
 	process := func() event.Process {
-		return event.Process{PID: uint32(random.Intn(9)), Instance: uint64(random.Intn(3)), Image: pick("", payload, explorer.Image, services.Image, "cmd.exe", "wsmprovhost.exe", `E:\a`)}
+		return event.Process{PID: uint32(random.Intn(9)), Instance: uint64(random.Intn(3)), Image: pick("", payload, explorer.Image, services.Image, "cmd.exe", "wsmprovhost.exe", `E:\a`, "/bin/sh", "/tmp/a", "/usr/sbin/nginx")}
 	}
 	for range count {
-		w.at(pick(ws1, ws2, "WS1", "a", "b", ""), pick(ann, bob, system, "", `CORP\ws2$`, "S-1-5-21-7"))
+		w.at(pick(ws1, ws2, "WS1", "a", "b", ""), pick(ann, bob, system, "", `CORP\ws2$`, "S-1-5-21-7", "www-data", "ann@corp.example"))
 		w.wait(time.Duration(random.ExpFloat64() * float64([]time.Duration{1, time.Second, 10 * time.Minute}[random.Intn(3)])))
 		var rules []string
 		for random.Intn(4) == 0 && len(rules) < 3 {
 			rules = append(rules, fmt.Sprint(pick("informational", "low", "medium", "medium", "high", "critical"), " ", pick(execution, impact, discovery, "reconnaissance"), " R", len(rules), random.Intn(5)))
 		}
 		w.do(event.Activity{
-			Origin: event.Origin{Code: uint32(random.Intn(2))}, Verb: event.Verb(random.Intn(int(event.Granted) + 1)), Via: event.Via(random.Intn(6)),
+			Origin: event.Origin{Code: uint32(random.Intn(2)), File: pick("a", "b")}, Verb: event.Verb(random.Intn(int(event.Denied) + 1)), Via: event.Via(random.Intn(int(event.Cloud) + 1)),
 			Session: uint64(random.Intn(3)), Process: process(), Other: process(), Port: []uint16{0, 443, 445}[random.Intn(3)],
 			Target: pick("", "a", "b", payload, bob), Detail: pick("", "a", "b", "cmd a", payload), Identity: pick("", "S-1-5-21-7"),
 			Address: pick("", "10.0.0.1", "10.0.0.2"), Peer: pick("", "10.0.0.1", "10.0.0.2", "203.0.113.7"), PeerName: pick("", "ws2", "x"),
+			Credential: pick("", "S-1-5-21-7"), Status: []uint16{200, 404}[random.Intn(2)],
 		}, rules...)
 	}
 }

@@ -40,16 +40,16 @@ func (w *window) within(t time.Time, reach time.Duration) bool {
 	return w.start.Sub(t) <= reach && t.Sub(w.end) <= reach
 }
 
-// openWindows returns the windows that may want an activity at t, which never goes back.
+// openWindows returns the windows that may want an activity at t.
 func (h *host) openWindows(t time.Time) []*window {
-	for len(h.windows) > 0 && t.Sub(h.windows[0].end) > longReach {
-		h.windows = h.windows[1:]
+	if len(h.windows) == 0 {
+		return nil
 	}
-	open := 0
-	for open < len(h.windows) && h.windows[open].start.Sub(t) <= longReach {
-		open++
+	from := func(t time.Time) int {
+		at, _ := slices.BinarySearchFunc(h.windows, t, func(w *window, t time.Time) int { return w.start.Compare(t) })
+		return at
 	}
-	return h.windows[:open]
+	return h.windows[from(t.Add(-longReach-maxBurst)):from(t.Add(longReach))]
 }
 
 // A recall reads back the quiet activities around the heaviest bursts.
@@ -57,9 +57,14 @@ type recall struct {
 	*directory
 	opts *Options
 	pool int // memory that any window may use
-	// recent holds when each connection or lookup was last kept, because they repeat endlessly.
-	recent  map[repeat]time.Time
-	dropped int
+	// recent holds when each connection, lookup or call was last kept, because they repeat endlessly.
+	recent map[repeat]time.Time
+	// alerted holds the ids of the events that are deeds already.
+	alerted map[uint64]bool
+	keys    keyring
+	// stranger stands for any cloud account that has no deeds yet.
+	stranger host
+	dropped  int
 }
 
 type repeat struct {
@@ -80,6 +85,9 @@ func newRecall(d *directory, opts *Options, budget int) *recall {
 	for _, h := range d.hosts {
 		for _, b := range h.bursts() {
 			if points := rate(b).points; points >= mediumWeight {
+				if b[0].aside == attempt {
+					points = mediumWeight // enough to see whether it worked
+				}
 				candidates = append(candidates, candidate{&window{start: b.start(), end: b.end(), points: points}, h})
 			}
 		}
@@ -97,22 +105,35 @@ func newRecall(d *directory, opts *Options, budget int) *recall {
 	for _, h := range d.hosts {
 		slices.SortFunc(h.windows, func(a, b *window) int { return a.start.Compare(b.start) })
 	}
-	return &recall{directory: d, opts: opts, pool: budget / 2, recent: map[repeat]time.Time{}}
+	return &recall{
+		directory: d, opts: opts, pool: budget / 2, recent: map[repeat]time.Time{},
+		alerted: map[uint64]bool{}, keys: keyring{map[string]bool{}, map[string]time.Time{}},
+	}
 }
 
 // read adds the wanted activities to their hosts' deeds. alerted are the deeds already there, in order.
 func (r *recall) read(activities iter.Seq[*event.Activity], alerted []*deed) {
+	if len(r.opts.Compromised) == 0 && !slices.ContainsFunc(r.hosts, func(h *host) bool { return len(h.windows) > 0 }) {
+		return
+	}
+	for _, d := range alerted {
+		r.alerted[d.ID] = true
+		if d.host.cloud && len(d.host.windows) > 0 {
+			r.keys.note(d)
+		} else if d.spawned() && d.weight >= lowWeight {
+			d.host.spawns = append(d.host.spawns, d)
+		}
+	}
 	for a := range activities {
-		for len(alerted) > 0 && byTime(alerted[0], &deed{Activity: a}) < 0 {
-			alerted = alerted[1:]
-		}
-		h := r.byLogged[a.Host]
-		if h == nil {
-			continue
-		}
-		r.follow(a, h.self())
-		if len(alerted) == 0 || alerted[0].ID != a.ID {
-			r.consider(a, h.self())
+		switch a.Via {
+		case event.Wire: // with no process, a quiet flow cannot be tied to anything
+		case event.Cloud:
+			r.considerCall(a)
+		default:
+			if h := r.byLogged[a.Host]; h != nil {
+				r.follow(a, h.self())
+				r.keep(a, h.self(), h.self().wants(a))
+			}
 		}
 	}
 	for _, h := range r.hosts {
@@ -131,31 +152,53 @@ func (r *recall) follow(a *event.Activity, h *host) {
 	}
 }
 
-func (r *recall) consider(a *event.Activity, h *host) {
-	wanted := !h.visited.IsZero() && a.Time.Sub(h.visited) < shortReach ||
+func (h *host) wants(a *event.Activity) bool {
+	if a.Verb == event.Requested {
+		return len(around(h.spawns, a.Time, requestSpan)) > 0
+	}
+	return !h.visited.IsZero() && a.Time.Sub(h.visited).Abs() < shortReach ||
 		slices.ContainsFunc(h.openWindows(a.Time), func(w *window) bool { return w.wants(a) })
-	if !wanted && r.match(r.opts.Compromised, a) == nil || r.match(r.opts.Benign, a) != nil {
-		return
+}
+
+func (r *recall) considerCall(a *event.Activity) {
+	h := r.principals[principalOf(a)]
+	if h == nil {
+		h = &r.stranger
+	}
+	if d := r.keep(a, h, h.wants(a) || r.keys.wants(a)); d != nil {
+		r.keys.note(d)
+	}
+}
+
+// keep makes a deed of an activity that is wanted or claimed, and worth its memory. It returns nil for any other.
+func (r *recall) keep(a *event.Activity, h *host, wanted bool) *deed {
+	if !wanted && r.match(r.opts.Compromised, a) == nil || r.alerted[a.ID] || r.match(r.opts.Benign, a) != nil {
+		return nil
 	}
 	if a.Verb == event.Authenticated || a.Verb == event.Refused || a.Verb == event.LoggedOn && a.Via != event.NewCredentials && !event.Personal(a.Account) {
-		return // these tell a story only through their alerts
+		return nil // these tell a story only through their alerts
 	}
-	repeats := a.Verb.Layer() == event.NetworkLayer
-	if repeats && a.Time.Sub(r.recent[repeatOf(a, h)]) < repeatSpan(a) {
-		return
+	repeats := a.Verb.Layer() == event.NetworkLayer || a.Verb.Layer() == event.CloudLayer && a.Identity == ""
+	if repeats && a.Time.Sub(r.recent[repeatOf(a, h)]).Abs() < repeatSpan(a) {
+		return nil
 	}
 	if !r.afford(a, h) {
 		r.dropped++
-		return
+		return nil
 	}
 	kept := a.Clone()
+	d := r.newDeed(&kept)
 	if repeats {
-		r.recent[repeatOf(&kept, h)] = a.Time
+		r.recent[repeatOf(&kept, d.host)] = a.Time
 	}
-	h.deeds = append(h.deeds, r.newDeed(&kept))
+	d.host.deeds = append(d.host.deeds, d)
+	return d
 }
 
 func repeatOf(a *event.Activity, h *host) repeat {
+	if a.Verb.Layer() == event.CloudLayer {
+		return repeat{host: h, verb: a.Verb, peer: a.Peer, target: a.Detail, account: a.Account}
+	}
 	return repeat{h, a.Verb, a.Process.PID, a.Port, a.Peer, a.Target, a.Account}
 }
 

@@ -25,6 +25,7 @@ type scene struct {
 	writers  map[string]*deed   // by path in lower case
 	lookups  map[string]string  // the name last resolved, by address
 	makers   map[account]*actor // who created each account
+	callers  map[string]*deed   // the latest connection to each address
 	starts   []*deed
 	installs []*deed
 	arrival  *deed // the latest connection to a port for administration
@@ -43,7 +44,12 @@ func (d *directory) replay(h *host) {
 	if len(h.deeds) == 0 {
 		return
 	}
-	s := &scene{host: h, directory: d, writers: map[string]*deed{}, lookups: map[string]string{}, makers: map[account]*actor{}}
+	if h.cloud {
+		h.replayCalls()
+		return
+	}
+	h.dropCopies()
+	s := &scene{host: h, directory: d, writers: map[string]*deed{}, lookups: map[string]string{}, makers: map[account]*actor{}, callers: map[string]*deed{}}
 	s.boot()
 	order := slices.Clone(h.deeds)
 	slices.SortStableFunc(order, func(a, b *deed) int { return a.replayTime().Compare(b.replayTime()) })
@@ -60,16 +66,23 @@ func (d *directory) replay(h *host) {
 		}
 		earlier[start.actor] = true
 	}
-	h.deeds = slices.DeleteFunc(h.deeds, func(d *deed) bool { return d.echo })
+	h.dropEchoes()
 	for _, d := range h.deeds {
 		d.excuse()
 	}
+}
+
+func (h *host) dropEchoes() {
+	h.deeds = slices.DeleteFunc(h.deeds, func(d *deed) bool { return d.echo })
 }
 
 // replayTime allows for a logon's being logged a moment after the first thing done in it.
 func (d *deed) replayTime() time.Time {
 	if d.Verb == event.LoggedOn {
 		return d.Time.Add(-2 * time.Second)
+	}
+	if d.Via == event.Wire { // and a sensor may see a connection before its host logs it
+		return d.Time.Add(2 * time.Second)
 	}
 	return d.Time
 }
@@ -79,6 +92,10 @@ func (s *scene) boot() {
 }
 
 func (s *scene) play(d *deed) {
+	if d.Via == event.Wire {
+		s.overhear(d)
+		return
+	}
 	switch d.Verb {
 	case event.Booted:
 		s.boot()
@@ -93,9 +110,21 @@ func (s *scene) play(d *deed) {
 		s.install(d)
 	case event.Scripted:
 		d.actor = s.interpreter(d)
+	case event.Requested: // it is its visitor's deed
+	case event.Refused:
+		if d.Via != event.RemoteShell {
+			d.actor = s.doer(d)
+		}
 	default:
 		d.actor = s.doer(d)
 		s.note(d)
+	}
+}
+
+// overhear gives what a sensor saw to the program that last connected to the same place.
+func (s *scene) overhear(d *deed) {
+	if call := s.callers[d.Peer]; call != nil && d.Time.Sub(call.Time) < shortReach+linkSpan {
+		d.actor, d.peerDomain = call.actor, call.peerDomain
 	}
 }
 
@@ -112,8 +141,10 @@ func (s *scene) note(d *deed) {
 		}
 	case event.Connected:
 		if d.Peer != "" {
-			d.peerDomain = s.lookups[d.Peer]
+			d.peerDomain, s.callers[d.Peer] = s.lookups[d.Peer], d
 		}
+	case event.Assumed:
+		s.switchUser(d)
 	case event.Accepted:
 		if adminService(d.Port) != "" {
 			s.arrival = d

@@ -1,6 +1,7 @@
 package correlate
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -19,6 +20,8 @@ const (
 	looseDecay   = 0.7
 	// stagePoints are added for each stage by which one chain of causes advances.
 	stagePoints = 3.0
+	// linkPoints are added when one chain of causes alerts on a second host, and when it logs on with an account that it made.
+	linkPoints = 3.0
 )
 
 // A rating is the weight of some deeds taken together.
@@ -28,6 +31,8 @@ type rating struct {
 	counted []finding
 	// stages are the tactics of the longest progression.
 	stages []string
+	// links say what else that chain of causes did that chance does not.
+	links []string
 }
 
 // rate counts each rule and each event once, and gives less and less for more of the same kind.
@@ -55,6 +60,7 @@ type tally struct {
 	shares       map[*actor]float64
 	share        float64
 	threadPoints map[*actor]float64
+	aside        float64 // the points of what is aside
 	cleared      bool
 }
 
@@ -80,6 +86,10 @@ func (t *tally) add(d *deed) {
 	t.kinds[technique]++
 	t.kinds[d.tactic]++
 	points := f.weight * novelty * t.shareOf(d)
+	if d.aside != notAside {
+		points = min(points, asidePoints-t.aside)
+		t.aside += points
+	}
 	t.points += points
 	t.threadPoints[d.thread()] += points
 	t.counted = append(t.counted, f)
@@ -109,19 +119,38 @@ func (t *tally) addProgression(deeds []*deed) {
 	threads := map[*actor][]*deed{}
 	for _, d := range deeds {
 		marks := d.weight >= lowWeight && (d.Verb != event.Scripted || d.weight > mediumWeight) || d.arrives()
-		if thread := d.thread(); thread != nil && marks {
+		if thread := d.thread(); thread != nil && marks && d.aside == notAside {
 			threads[thread] = append(threads[thread], d)
 		}
 	}
 	best := 0.0
 	for thread, deeds := range threads {
-		stages := progression(deeds)
-		bonus := min(stagePoints*float64(len(stages)-1), t.threadPoints[thread])
-		if bonus > best || bonus == best && best > 0 && slices.Compare(stages, t.stages) < 0 {
-			best, t.stages = bonus, stages
+		stages, links := progression(deeds), links(deeds)
+		bonus := min(stagePoints*float64(len(stages)-1)+linkPoints*float64(len(links)), t.threadPoints[thread])
+		if bonus > best || bonus == best && best > 0 && slices.Compare(slices.Concat(stages, links), slices.Concat(t.stages, t.links)) < 0 {
+			best, t.stages, t.links = bonus, stages, links
 		}
 	}
 	t.points += best
+}
+
+func links(thread []*deed) (found []string) {
+	var first *host
+	for _, d := range thread {
+		if d.weight < notableWeight || d.host.cloud {
+			continue
+		}
+		if first = cmp.Or(first, d.host); d.host != first {
+			found = append(found, "raises alerts on more than one host")
+			break
+		}
+	}
+	if slices.ContainsFunc(thread, func(d *deed) bool {
+		return d.arrives() && slices.ContainsFunc(d.actor.causes, func(c cause) bool { return c.how == madeAccount })
+	}) {
+		found = append(found, "makes an account and then comes in with it")
+	}
+	return found
 }
 
 // family returns a rule's first technique without its sub-technique, or else its id.

@@ -22,16 +22,25 @@ func (n *narrator) sentence(e *episode) string {
 	case others == 0:
 	case detect.Question(d.Activity) != "":
 		text = n.questions(e)
+	case d.surveys():
+		text = n.survey(e)
 	case d.Verb != event.Connected:
 		text += fmt.Sprintf(", with %d more like it", others)
 	case last.Time.Sub(d.Time) > burstGap: // repeated connections were thinned out, so their number means nothing
 		text += ", and again as late as " + last.Time.UTC().Format(timeLayout)
 	}
-	text = fmt.Sprintf("On %s, %s.", n.name(d.host.label()), text)
+	text = fmt.Sprintf("%s, %s.", capital(n.where(d.host)), text)
 	if f := e.headline(); f != nil && (f.summary() == "" || d.Verb == event.LoggedOn) {
 		text += fmt.Sprintf(" Flagged as: %s%s.", strings.TrimSuffix(f.Rule.Title, "."), optional(" (%s)", n.show(f.summary(), longText)))
 	}
 	return text
+}
+
+func (n *narrator) where(h *host) string {
+	if h.cloud {
+		return "in " + n.name(h.name)
+	}
+	return "on " + n.name(h.label())
 }
 
 // summary returns what a detector says that it saw, or "".
@@ -52,7 +61,7 @@ func (e *episode) headline() *finding {
 		return f.weight
 	}
 	for _, d := range slices.Concat([]*deed{e.lead}, e.extra) {
-		if d != e.lead && (d.actor == nil || d.actor != e.lead.actor || d.tactic != e.lead.tactic) {
+		if d != e.lead && (d.host.cloud || d.actor == nil || d.actor != e.lead.actor || d.tactic != e.lead.tactic) {
 			continue
 		}
 		for i := range d.findings {

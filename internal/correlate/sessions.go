@@ -14,6 +14,19 @@ func (d *deed) remote() bool {
 	return d.peer != d.host && (d.Peer != "" || d.PeerName != "")
 }
 
+// interactive reports whether a deed is the logon of somebody at a remote desktop or shell.
+func (d *deed) interactive() bool { return d.Via == event.RemoteDesktop || d.Via == event.RemoteShell }
+
+// elevates reports whether a deed is the taking of another account on the same host, as with sudo or su.
+func (d *deed) elevates() bool { return d.Verb == event.Assumed && d.Peer == "" && d.PeerName == "" }
+
+// switchUser lets what an account does next follow from the su that took it. Too much runs as root for that.
+func (s *scene) switchUser(d *deed) {
+	if taken := s.account(d.Target, s.host); d.elevates() && d.thread() != nil && taken.known() && taken != d.account && d.Target != "root" {
+		s.logons[taken.name] = d
+	}
+}
+
 func (s *scene) logOn(d *deed) {
 	previous := s.logons[d.account.name]
 	if d.Via == event.NewCredentials {
@@ -35,7 +48,7 @@ func (s *scene) logOn(d *deed) {
 	} else {
 		d.actor = &actor{kind: session, host: s.host, since: d.Time, birth: d}
 		d.actor.causedBy(s.makers[d.account], madeAccount)
-		if previous == nil || previous.Via != event.RemoteDesktop || d.Via == event.RemoteDesktop || d.Time.Sub(previous.Time) > desktopSpan {
+		if previous == nil || !previous.interactive() || d.interactive() || d.Time.Sub(previous.Time) > desktopSpan {
 			s.logons[d.account.name] = d
 		}
 	}
@@ -53,6 +66,7 @@ func sameVisit(earlier, later *deed) bool {
 // names only an account, that is the account's latest, if it can still be open.
 func (s *scene) sessionOf(d *deed) *actor {
 	if d.Session != 0 || !d.account.known() {
+		s.number(d)
 		return s.sessions[d.Session]
 	}
 	logon := s.logons[d.account.name]
@@ -60,10 +74,18 @@ func (s *scene) sessionOf(d *deed) *actor {
 		return nil
 	}
 	age := d.Time.Sub(logon.Time)
-	if logon.Via == event.RemoteDesktop && age < desktopSpan || d.Process.PID == 0 && age < linkSpan {
+	if (logon.interactive() || logon.elevates()) && age < desktopSpan || d.Process.PID == 0 && age < linkSpan {
 		return logon.actor
 	}
 	return nil
+}
+
+// number gives a deed's session number to the remote shell that its account has just begun, if sshd's log gave none.
+func (s *scene) number(d *deed) {
+	logon := s.logons[d.account.name]
+	if d.Session != 0 && s.sessions[d.Session] == nil && logon != nil && logon.Via == event.RemoteShell && logon.Session == 0 && d.Time.Sub(logon.Time) < echoSpan {
+		s.sessions[d.Session] = logon.actor
+	}
 }
 
 // arrive makes a session of a connection that a remote shell followed, on a host that logs no logons.

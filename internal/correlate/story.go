@@ -42,6 +42,11 @@ type episode struct {
 func (n *narrator) importance(d *deed) float64 {
 	structural := 0.0
 	switch {
+	case d.host.cloud:
+		structural = d.cloudImportance()
+	case d.aside != notAside:
+	case d.served() && d.weight < lowWeight && d.product == nil:
+		return 0
 	case d.arrives(), d.tactic == initialAccess:
 		structural = criticalWeight
 	case d.Verb == event.Started:
@@ -61,6 +66,7 @@ func (n *narrator) importance(d *deed) float64 {
 	switch own := d.ownRule(); {
 	case d.actor != nil && d.actor.onErrand():
 		return d.weight / 3
+	case d.host.cloud && !own:
 	case own && d.tactic != impact && d.thread() != nil && d.actor.ordered():
 		if structural = max(structural, notableWeight); d.tactic == persistence {
 			structural = max(structural, important) // all of it has to be found and removed
@@ -121,6 +127,16 @@ type topic struct {
 func (d *deed) topic() topic {
 	t := topic{host: d.host, tactic: d.tactic, verb: d.Verb}
 	switch {
+	case d.aside == attempt && len(d.findings) > 0:
+		t.about = d.findings[0].Rule.ID
+	case d.surveys():
+		t.verb = event.Called
+	case (d.host.cloud || d.served() || d.Via == event.Wire || d.elevates()) && d.weight >= lowWeight:
+		t.about = d.findings[0].Rule.ID
+	case d.host.cloud:
+		t.about = d.Peer + d.Detail
+	case d.elevates():
+		t.about = d.Target + shape(d.Detail)
 	case d.beginsSession():
 		t.about = fmt.Sprint(d.account.name, d.Via, d.Peer)
 	case detect.Question(d.Activity) != "":

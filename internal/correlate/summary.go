@@ -12,6 +12,7 @@ import (
 )
 
 func (n *narrator) incident() event.Incident {
+	n.reconsiderEntries()
 	n.choose(n.group())
 	v := n.judge()
 	incident := event.Incident{
@@ -23,6 +24,7 @@ func (n *narrator) incident() event.Incident {
 	for _, h := range v.lost {
 		incident.Hosts = append(incident.Hosts, h.name)
 	}
+	incident.Hosts = append(incident.Hosts, v.robbed...)
 	for _, e := range n.episodes {
 		step := n.step(e)
 		incident.Steps, incident.Techniques = append(incident.Steps, step), append(incident.Techniques, step.Techniques...)
@@ -75,25 +77,47 @@ func outcomes() [][2]string {
 }
 
 func (n *narrator) title(v verdict) string {
-	where, hosts := " on ", n.labels(v.lost)
-	if len(hosts) == 0 {
-		where, hosts = " against ", v.targets
-	}
-	if len(hosts) > 2 {
-		hosts = []string{fmt.Sprint(len(hosts), " hosts")}
-	}
-	where += list(hosts, 2)
+	where := n.setting(v)
 	if len(n.counted) > 0 && (n.points < incidentPoints || len(n.episodes) == 1) {
 		return n.counted[0].Rule.Title + where
 	}
 	var what []string
 	for _, outcome := range outcomes() {
-		weighty := func(e *episode) bool { return e.lead.tactic == outcome[0] && e.importance >= important }
+		weighty := func(e *episode) bool {
+			return e.lead.tactic == outcome[0] && e.importance >= important && e.lead.attributed()
+		}
 		if len(what) < 3 && slices.ContainsFunc(n.episodes, weighty) {
 			what = append(what, n.outcome(outcome))
 		}
 	}
 	return capital(cmp.Or(list(what, 3), "activity")) + where
+}
+
+// attributed reports whether more than closeness in time, and another's rule, makes a deed the intruder's.
+func (d *deed) attributed() bool { return d.thread() != nil || d.ownRule() }
+
+// setting ends a title: with the hosts that are lost, else the accounts, else what was attacked.
+func (n *narrator) setting(v verdict) string {
+	few := func(names []string, kind string) string {
+		if len(names) > 2 {
+			return fmt.Sprint(len(names), " ", kind)
+		}
+		return list(names, 2)
+	}
+	switch {
+	case len(v.lost) > 0:
+		return " on " + few(n.labels(v.lost), "hosts")
+	case len(v.accounts) > 0 && n.deeds[0].host.cloud:
+		return " as " + list(shortAccounts(v.accounts), 1)
+	}
+	return " against " + few(v.targets, "hosts")
+}
+
+func shortAccounts(accounts []string) (short []string) {
+	for _, account := range accounts {
+		short = append(short, event.ShortAccount(account))
+	}
+	return short
 }
 
 // outcome does not call it theft when passwords were only guessed.
@@ -116,8 +140,11 @@ func (n *narrator) labels(hosts []*host) []string {
 }
 
 func (n *narrator) summary(v verdict, end time.Time) string {
-	first, lost := n.episodes[0].lead, list(slices.Concat(n.labels(v.lost), v.accounts), 8)
-	opening := fmt.Sprintf("The first sign is on %s, on %s: %s.", n.name(first.host.label()), first.Time.UTC().Format(timeLayout), n.clause(first, nameText))
+	first, lost := n.episodes[0].lead, list(slices.Concat(n.labels(v.lost), v.robbed, shortAccounts(v.accounts)), 8)
+	opening := fmt.Sprintf("The first sign is %s, on %s: %s.", n.where(first.host), first.Time.UTC().Format(timeLayout), n.clause(first, nameText))
+	if !slices.ContainsFunc(n.deeds, func(d *deed) bool { return d.aside != attempt }) {
+		return opening + " These are attempts, such as any reachable system meets, and nothing shows that one succeeded."
+	}
 	if n.points < incidentPoints {
 		return opening + " This is too little to call an intrusion, and may be ordinary work." + optional(" If nobody can explain it, look into %s.", lost)
 	}
@@ -160,6 +187,7 @@ func (n *narrator) reasons() []string {
 	if n.claim != nil {
 		reasons = append(reasons, n.claim.Entity+" was given as compromised.")
 	}
+	reasons = appendNew(reasons, n.outbreak)
 	var titles, layers []string
 	for _, f := range n.counted {
 		titles, layers = append(titles, fmt.Sprintf("%s (%s)", f.Rule.Title, f.Rule.Level)), appendNew(layers, f.Verb.Layer().String())
@@ -177,6 +205,7 @@ func (n *narrator) reasons() []string {
 		}
 		reasons = append(reasons, "One chain of causes advances from "+strings.Join(names, " to ")+".")
 	}
+	reasons = appendNew(reasons, optional("One chain of causes %s.", list(n.links, len(n.links))))
 	if len(n.ties) > 0 && n.episodes[len(n.episodes)-1].lead.Time.Sub(n.episodes[0].lead.Time) > burstGap {
 		reasons = append(reasons, "Its parts were joined because "+list(n.ties, len(n.ties))+".")
 	}

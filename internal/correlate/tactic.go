@@ -2,6 +2,7 @@ package correlate
 
 import (
 	"slices"
+	"time"
 
 	"lymer/internal/detect"
 	"lymer/internal/event"
@@ -94,9 +95,9 @@ func (d *deed) evidentTactic() string {
 		return impairment
 	case d.fromRemovableDrive():
 		return initialAccess
-	case d.Verb == event.Detected && !d.tagged(credentialAccess):
+	case d.Verb == event.Detected && d.Via != event.Wire && !d.tagged(credentialAccess):
 		return execution // a signature's name tells what a file could do, not what it did
-	case d.arrives() && d.peer == nil && (public(d.Peer) || d.actor.firstVisit()):
+	case d.arrives() && d.peer == nil && (event.Public(d.Peer) || d.actor.firstVisit()):
 		return initialAccess
 	case d.arrives(), d.Verb == event.Accepted && d.peer != nil && adminService(d.Port) != "":
 		return lateralMovement
@@ -121,7 +122,17 @@ func (d *deed) fetchesTool() bool {
 }
 
 func (d *deed) usualTactic() string {
+	switch {
+	case d.elevates():
+		return escalation
+	case d.served(), d.inbound && event.Public(d.Peer), d.host.cloud && d.Verb == event.LoggedOn:
+		return initialAccess
+	case d.Via == event.Wire && d.Verb.Layer() != event.IdentityLayer:
+		return d.connectionTactic()
+	}
 	switch d.Verb {
+	case event.Called, event.Denied:
+		return d.callTactic()
 	case event.Installed, event.Scheduled, event.CreatedAccount, event.ChangedAccount:
 		return persistence
 	case event.Granted:
@@ -133,19 +144,47 @@ func (d *deed) usualTactic() string {
 	case event.Assumed, event.Accessed, event.Accepted, event.LoggedOn:
 		return lateralMovement
 	case event.Connected, event.Resolved:
-		if adminService(d.Port) != "" && !public(d.Peer) {
-			return lateralMovement
-		}
-		if d.peer != nil || directoryPort(d.Port) && !public(d.Peer) {
-			return discovery
-		}
-		return commandAndControl
+		return d.connectionTactic()
 	case event.Wrote, event.Configured:
 		if autostart(d.Target) {
 			return persistence
 		}
 	}
 	return execution
+}
+
+func (d *deed) connectionTactic() string {
+	switch {
+	case adminService(d.Port) != "" && !event.Public(d.Peer):
+		return lateralMovement
+	case d.peer != nil || directoryPort(d.Port) && !event.Public(d.Peer):
+		return discovery
+	}
+	return commandAndControl
+}
+
+// reconsiderEntries lets a story tell of a way in only where the intruder was not inside already.
+func (in *intrusion) reconsiderEntries() {
+	inside := map[*host]time.Time{}
+	var earliest time.Time
+	for _, d := range in.deeds {
+		since, held := inside[d.host]
+		switch {
+		case d.tactic != initialAccess:
+		case d.arrives() && !event.Public(d.Peer) && !earliest.IsZero() && d.Time.Sub(earliest) > coreReach:
+			d.tactic = lateralMovement
+		case !held || d.Time.Sub(since) <= coreReach:
+		case d.arrives() || d.Verb == event.LoggedOn || d.served():
+			d.tactic = persistence // a return
+		default:
+			d.tactic = execution
+		}
+		if !held && d.weight >= highWeight/2 && d.breaches() {
+			if inside[d.host] = d.Time; earliest.IsZero() {
+				earliest = d.Time
+			}
+		}
+	}
 }
 
 func (d *deed) taggedOnly(tactic string) bool {

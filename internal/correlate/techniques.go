@@ -37,7 +37,19 @@ func (d *deed) evidentTechnique() string {
 	switch {
 	case d.Via == event.RemoteDesktop && d.tactic == lateralMovement:
 		return "T1021.001"
-	case d.Via == event.RemoteDesktop && public(d.Peer):
+	case d.Via == event.RemoteShell && d.tactic == lateralMovement:
+		return "T1021.004"
+	case d.host.cloud && d.Verb == event.LoggedOn:
+		return "T1078.004"
+	case d.served() && d.product != nil:
+		return "T1190"
+	case d.elevates():
+		return "T1548.003"
+	case detect.Lists(d.Activity):
+		return "T1580"
+	case detect.Fetches(d.Activity):
+		return "T1530"
+	case d.interactive() && event.Public(d.Peer):
 		return "T1133"
 	case d.fetchesTool():
 		return "T1105"
@@ -56,6 +68,9 @@ func (d *deed) evidentTechnique() string {
 	case event.Injected:
 		return "T1055"
 	case event.Installed:
+		if d.Code == 0 { // only Windows numbers its events
+			return "T1543.002"
+		}
 		return "T1543.003"
 	case event.CreatedAccount:
 		return "T1136"

@@ -10,7 +10,9 @@ import (
 
 // A verdict says what an intrusion has cost.
 type verdict struct {
-	lost     []*host
+	lost []*host
+	// robbed are machines, known only to a cloud, whose credentials were taken.
+	robbed   []string
 	targets  []string
 	accounts []string
 	// addresses are the intruder's own.
@@ -20,7 +22,7 @@ type verdict struct {
 func (n *narrator) judge() verdict {
 	v := verdict{targets: []string{}, addresses: []string{}, accounts: n.lostAccounts()}
 	lose := func(h *host) {
-		if h != nil && !slices.Contains(v.lost, h) && len(v.lost) < maxListed {
+		if h != nil && !h.cloud && !slices.Contains(v.lost, h) && len(v.lost) < maxListed {
 			v.lost = append(v.lost, h)
 		}
 	}
@@ -31,9 +33,10 @@ func (n *narrator) judge() verdict {
 		if d.breaches() {
 			lose(d.host)
 		}
+		v.robbed = appendNew(v.robbed, d.robbed())
 	}
 	for _, d := range n.deeds {
-		if !slices.Contains(v.lost, d.host) {
+		if !slices.Contains(v.lost, d.host) && (!d.host.cloud || len(v.accounts) == 0) {
 			v.targets = appendNew(v.targets, d.host.name)
 		}
 		switch {
@@ -42,7 +45,7 @@ func (n *narrator) judge() verdict {
 			v.targets = appendNew(v.targets, d.peer.name)
 		case d.reachesOut() && d.peer == nil:
 			v.targets = appendNew(v.targets, n.name(cmp.Or(d.Peer, d.PeerName)))
-		case d.peer == nil && (d.beginsSession() || d.Verb == event.Refused || d.Verb == event.Connected && n.controls(d)):
+		case d.peer == nil && (d.comesIn() || (d.Verb == event.Connected || d.Via == event.Wire && d.Verb != event.Resolved) && n.controls(d)):
 			v.addresses = appendNew(v.addresses, n.name(d.Peer))
 		case d.Verb == event.Resolved && n.controls(d):
 			v.addresses = appendNew(v.addresses, n.show(d.Target, longText))
@@ -51,20 +54,28 @@ func (n *narrator) judge() verdict {
 	return v
 }
 
+// comesIn reports whether a deed is one that the intruder did from its Peer.
+func (d *deed) comesIn() bool {
+	return d.beginsSession() || d.Verb == event.Refused || (d.served() || d.inbound || d.host.cloud) && (d.weight >= lowWeight || d.product != nil)
+}
+
 // breaches reports whether a deed shows the intruder inside its host, and not merely at the door.
 func (d *deed) breaches() bool {
+	if d.aside == attempt {
+		return false
+	}
 	switch d.Verb {
 	case event.Refused, event.Authenticated:
 		return false
 	case event.Accepted, event.Accessed, event.LoggedOn:
-		return d.Via == event.RemoteDesktop || d.weight >= highWeight/2
+		return d.interactive() || d.weight >= highWeight/2
 	}
 	return d.weight >= minWeight || d.Verb == event.Started || d.telling()
 }
 
 // reachesOut reports whether a deed tries to administer another machine of the organisation.
 func (d *deed) reachesOut() bool {
-	return d.remote() && !public(d.Peer) && (d.Verb == event.Assumed || d.Verb == event.Connected && adminService(d.Port) != "")
+	return d.remote() && !event.Public(d.Peer) && (d.Verb == event.Assumed || d.Verb == event.Connected && adminService(d.Port) != "")
 }
 
 // deliberate reports whether a deed is likely to be the intruder's will, and not an ordinary program's habit.
@@ -118,7 +129,7 @@ func (n *narrator) lostAccounts() []string {
 		if !event.Personal(spelled) || strings.HasPrefix(spelled, "S-1-") {
 			return
 		}
-		spelled = n.name(spelled)
+		spelled = n.show(spelled, longText)
 		if at := slices.IndexFunc(accounts, func(have string) bool { return sameAccount(spelled, have) }); at < 0 {
 			accounts = appendNew(accounts, spelled)
 		} else if len(spelled) > len(accounts[at]) {
@@ -128,12 +139,15 @@ func (n *narrator) lostAccounts() []string {
 	for _, d := range n.deeds {
 		acted := d.actor != nil && d.actor.owner != nil && (d.actor.birth == d || d.weight >= lowWeight)
 		// An account is not lost by being tried, by receiving a file, or by having a ticket asked for in its name.
-		passive := d.Verb == event.Refused || d.Verb == event.Authenticated || d.Verb == event.Detected || courier(d.Process.Image)
+		passive := d.Verb == event.Refused || d.Verb == event.Authenticated || d.Verb == event.Detected || courier(d.Process.Image) ||
+			d.aside == attempt || d.host.cloud && d.Peer == "" && d.PeerName != ""
 		if !passive && (acted || d.weight >= highWeight/2) {
 			add(d.user)
 		}
 		assumed := d.Verb == event.Assumed || d.Verb == event.LoggedOn && d.Via == event.NewCredentials
-		if other := n.spell(d.Target); d.Verb == event.CreatedAccount || assumed && n.plausible(other, d) {
+		if d.host.cloud && d.Verb == event.CreatedAccount {
+			add(d.Target)
+		} else if other := n.spell(d.Target); d.Verb == event.CreatedAccount || assumed && n.plausible(other, d) {
 			add(other)
 		}
 	}

@@ -26,6 +26,7 @@ const (
 	errandShare  = 0.4
 	setUpShare   = 0.2
 	setUpSpan    = time.Hour
+	anotherDay   = 16 * time.Hour
 )
 
 // A pattern is a rule matching the same programs. With a shape, they did much the same thing too.
@@ -39,7 +40,8 @@ type pattern struct {
 type spread struct {
 	hosts map[*host]*days
 	// routine counts the hosts that showed it with nothing else suspect around it.
-	routine int
+	routine     int
+	first, last time.Time
 }
 
 type days struct {
@@ -55,6 +57,9 @@ func weigh(deeds []*deed) {
 	company, ordinary := company(deeds), ordinaryPrograms(deeds)
 	for i, d := range deeds {
 		loose := pattern{program: program(d.Process.Image), other: program(d.Other.Image)}
+		if d.host.cloud || d.Via == event.Wire {
+			loose.other = d.Peer // with no programs, a habit is doing the same from the same place
+		}
 		exact := loose
 		exact.shape = shape(d.Target) + "\x00" + shape(d.Detail)
 		patterns[i] = [2]pattern{loose, exact}
@@ -62,7 +67,7 @@ func weigh(deeds []*deed) {
 			for _, p := range patterns[i] {
 				p.rule = f.Rule
 				if spreads[p] == nil {
-					spreads[p] = &spread{hosts: map[*host]*days{}}
+					spreads[p] = &spread{hosts: map[*host]*days{}, first: d.Time}
 				}
 				spreads[p].add(d, company[i])
 			}
@@ -142,8 +147,9 @@ func (s *spread) add(d *deed, inCompany bool) {
 		seen = &days{}
 		s.hosts[d.host] = seen
 	}
+	s.last = d.Time
 	// Days are counted from the last sighting that counted, so that midnight means nothing.
-	if seen.count == 0 || d.Time.Sub(seen.last) > 16*time.Hour {
+	if seen.count == 0 || d.Time.Sub(seen.last) > anotherDay {
 		seen.count, seen.last = seen.count+1, d.Time
 	}
 	if !inCompany && !seen.alone {
@@ -164,7 +170,8 @@ func (f *finding) weigh(d *deed, loose, exact *spread, programs int) {
 	if exactly, roughly := exact.hosts[d.host].count, loose.hosts[d.host].count; roughly > 1 {
 		f.lower(1/math.Sqrt(float64(exactly*roughly)), "the same was seen on this host on %d days", roughly)
 	}
-	if hosts := exact.routine; hosts > 2 {
+	// What is severe and reaches many hosts in one day may be an attack on them all.
+	if hosts := exact.routine; hosts > 2 && (f.Rule.Level < event.High || exact.last.Sub(exact.first) > anotherDay) {
 		f.lower(2/float64(hosts), "the same was seen on %d hosts with little else amiss", hosts)
 	}
 	if programs > 2 {
@@ -174,6 +181,13 @@ func (f *finding) weigh(d *deed, loose, exact *spread, programs int) {
 		f.lower(setUpShare, "the host was being installed")
 	} else if d.host.beingSetUp(d.Time) && f.Rule.Level < event.High {
 		f.lower(errandShare, "the host was being installed")
+	}
+	switch {
+	case f.Rule.Level < event.Critical:
+	case f.Rule.Builtin:
+		f.weight, f.doubt = criticalWeight, "" // these match nothing that is routine
+	default:
+		f.weight = max(f.weight, leadPoints)
 	}
 }
 

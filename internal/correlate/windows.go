@@ -9,11 +9,7 @@ import (
 
 // This file holds what correlation knows about Windows itself.
 
-// program returns the file name of an image, in lower case.
-func program(image string) string { return strings.ToLower(event.BaseName(image)) }
-
-// hub reports whether a program starts or serves unrelated work, so that it passes no suspicion.
-func hub(image string) bool {
+func windowsHub(image string) bool {
 	switch program(image) {
 	case "system", "smss.exe", "csrss.exe", "wininit.exe", "winlogon.exe", "userinit.exe", "lsass.exe",
 		"services.exe", "svchost.exe", "explorer.exe", "sihost.exe", "runtimebroker.exe", "dllhost.exe", "dwm.exe",
@@ -37,8 +33,7 @@ func courier(image string) bool {
 	return browser(image) || name == "outlook.exe" || name == "olk.exe" || name == "thunderbird.exe"
 }
 
-// shell reports whether a program does whatever it is told, so that its children's deeds are its own.
-func shell(image string) bool {
+func windowsShell(image string) bool {
 	switch program(image) {
 	case "cmd.exe", "powershell.exe", "pwsh.exe", "wscript.exe", "cscript.exe", "mshta.exe", "rundll32.exe",
 		"regsvr32.exe", "msbuild.exe", "wsmprovhost.exe", "winrshost.exe", "psexesvc.exe", "net.exe":
@@ -56,16 +51,13 @@ func filler(image string) bool {
 	return false
 }
 
-// stray reports whether a program lies where no installer puts one, and anyone may write.
-func stray(image string) bool {
+func windowsStray(image string) bool {
 	path := strings.ToLower(image)
 	if len(path) < 3 || strings.Contains(path, `\programdata\microsoft\windows defender\`) {
 		return false
 	}
-	for _, open := range []string{`\users\`, `\temp\`, `\programdata\`, `\windows\tasks\`, `\perflogs\`, `$recycle.bin`} {
-		if strings.Contains(path, open) {
-			return true
-		}
+	if containsAny(path, `\users\`, `\temp\`, `\programdata\`, `\windows\tasks\`, `\perflogs\`, `$recycle.bin`) {
+		return true
 	}
 	installed := strings.Contains(path, `\windows\`) || strings.Contains(path, `\windowsazure\`) || strings.Contains(path, `\program files`) || strings.HasPrefix(path, `\systemroot\`)
 	return strings.Contains(path, `\`) && !installed
@@ -139,17 +131,6 @@ func directoryPort(port uint16) bool {
 		return true
 	}
 	return port >= 49152
-}
-
-// autostart reports whether a registry key or a path is one from which Windows starts programs by itself.
-func autostart(target string) bool {
-	path := strings.ToLower(target)
-	for _, place := range []string{`\currentversion\run`, `\start menu\programs\startup\`, `\image file execution options\`, `\winlogon\shell`, `\winlogon\userinit`} {
-		if strings.Contains(path, place) {
-			return true
-		}
-	}
-	return false
 }
 
 // newAccount returns the name in a command that adds an account with net.exe, or "".
