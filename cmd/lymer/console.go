@@ -89,7 +89,7 @@ func explainErrors(cmd *cobra.Command, reading *pipeline.Reading) {
 // outcome is the error, if any, that gives a finished run its exit status.
 func outcome(reading *pipeline.Reading, ruleProblems int) error {
 	if reading.Events == 0 {
-		return errors.New("no event could be read: Lymer reads EVTX files, and Windows events as JSON")
+		return errors.New("no event could be read")
 	}
 	for _, file := range reading.Files {
 		if file.Error != "" {

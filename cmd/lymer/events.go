@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"lymer/internal/config"
 	"lymer/internal/event"
 	"lymer/internal/pipeline"
 	"lymer/internal/report"
@@ -16,6 +15,7 @@ import (
 type eventsOptions struct {
 	inputFlags
 	where, keywords []string
+	config          string
 }
 
 func newEventsCommand() *cobra.Command {
@@ -36,6 +36,7 @@ Values given for the same field and modifiers are alternatives. All other tests 
 	opts.addTo(cmd)
 	cmd.Flags().StringArrayVar(&opts.where, "where", nil, "keep events in which `FIELD=VALUE` (repeatable)")
 	cmd.Flags().StringArrayVar(&opts.keywords, "search", nil, "keep events that hold `TEXT` in any field (repeatable)")
+	cmd.Flags().StringVar(&opts.config, "config", "", "read source mappings and the zone from `FILE`")
 	return cmd
 }
 
@@ -56,7 +57,11 @@ func runEvents(cmd *cobra.Command, opts eventsOptions, paths []string) error {
 			}
 		}
 	}
-	in, err := opts.input(cmd, paths, config.Config{})
+	site, err := readConfig(opts.config)
+	if err != nil {
+		return err
+	}
+	in, err := opts.input(cmd, paths, site)
 	if err != nil {
 		return err
 	}

@@ -20,6 +20,8 @@ const maxThreads = 1024
 // inputFlags are shared by every command that reads logs.
 type inputFlags struct {
 	zone, since, until string
+	order              event.DateOrder
+	year               int
 	threads            int
 }
 
@@ -28,6 +30,9 @@ func (f *inputFlags) addTo(cmd *cobra.Command) {
 	flags.StringVar(&f.zone, "tz", "", "`ZONE` of times that carry none, such as Europe/Paris or +02:00 (default UTC)")
 	flags.StringVar(&f.since, "since", "", "leave out events before `TIME`, such as 2026-03-02 or 2026-03-02T09:00Z")
 	flags.StringVar(&f.until, "until", "", "leave out events after `TIME`; a date takes in that whole day")
+	flags.IntVar(&f.year, "year", 0, "`YEAR` of the first line of a log that states none (default from the logs beside it)")
+	flags.Func("date-order", "read a date such as 02/03/2026 in `ORDER` dmy or mdy (default from the file's own dates)",
+		func(text string) error { return f.order.UnmarshalText([]byte(text)) })
 	flags.IntVar(&f.threads, "threads", 0, "use `N` cores (default all)")
 }
 
@@ -40,6 +45,10 @@ func needsPaths(_ *cobra.Command, args []string) error {
 
 func (f *inputFlags) input(cmd *cobra.Command, paths []string, site config.Config) (*pipeline.Input, error) {
 	in := &pipeline.Input{Stdin: cmd.InOrStdin(), Threads: cmp.Or(f.threads, runtime.GOMAXPROCS(0))}
+	in.Mappings, in.Calendar = site.Sources, event.Calendar{Order: f.order, Year: f.year}
+	if f.year != 0 && (f.year < 1970 || f.year > 9000) {
+		return nil, usageError{fmt.Errorf("--year %d is not a year such as 2026", f.year)}
+	}
 	var err error
 	if in.Calendar.Zone, err = parseZone(cmp.Or(f.zone, site.TZ, "UTC")); err != nil {
 		return nil, usageError{err}

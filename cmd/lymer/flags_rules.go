@@ -28,24 +28,30 @@ func (f *ruleFlags) addTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.paths, "rules", nil, "more Sigma rules from `PATH`: a file, folder or archive (repeatable)")
 	flags.BoolVar(&f.noBuiltin, "no-builtin-rules", false, "use only the rules given with --rules")
-	flags.StringVar(&f.config, "config", "", "read placeholders and site settings from `FILE`")
+	flags.StringVar(&f.config, "config", "", "read placeholders, source mappings and site settings from `FILE`")
 }
 
-func (f *ruleFlags) site() (config.Config, error) {
-	if f.config == "" {
+func readConfig(path string) (config.Config, error) {
+	if path == "" {
 		return config.Config{}, nil
 	}
-	return config.Load(f.config)
+	return config.Load(path)
 }
 
-// load compiles the rules, and says which of them it could not use.
-func (f *ruleFlags) load(site config.Config) (*sigma.Set, report.RuleSummary, error) {
+// A ruleBook is the rules that were loaded, and the account of those that were not.
+type ruleBook struct {
+	*sigma.Set
+	summary report.RuleSummary
+	site    config.Config
+}
+
+func (f *ruleFlags) load(site config.Config) (*ruleBook, error) {
 	var summary report.RuleSummary
 	var libraries []*sigma.Library
 	if !f.noBuiltin {
 		builtin, err := rules.Builtin()
 		if err != nil {
-			return nil, summary, err
+			return nil, err
 		}
 		libraries = append(libraries, builtin)
 	}
@@ -69,7 +75,7 @@ func (f *ruleFlags) load(site config.Config) (*sigma.Set, report.RuleSummary, er
 			summary.Waiting = append(summary.Waiting, waitingFor(rule))
 		}
 	}
-	return set, summary, nil
+	return &ruleBook{set, summary, site}, nil
 }
 
 func waitingFor(rule *sigma.Rule) string {
@@ -77,9 +83,9 @@ func waitingFor(rule *sigma.Rule) string {
 }
 
 // readable reports whether any reader yields the rule's logsource.
-func readable(rule *sigma.Rule) bool {
+func (b *ruleBook) readable(rule *sigma.Rule) bool {
 	l := rule.Source.Logsource
-	return dialect.Knows(l.Product, l.Category, l.Service)
+	return dialect.Knows(l.Product, l.Category, l.Service, b.site.Sources...)
 }
 
 // detectionFlags are shared by hunt and scan.
@@ -100,11 +106,12 @@ type job struct {
 	input     *pipeline.Input
 	detection pipeline.Detection
 	rules     report.RuleSummary
+	notes     []string // about the rules and indicators
 }
 
 // prepare lists the logs and loads the rules and indicators, naming each that it cannot read.
 func (f *detectionFlags) prepare(cmd *cobra.Command, paths []string) (*job, error) {
-	site, err := f.site()
+	site, err := readConfig(f.config)
 	if err != nil {
 		return nil, err
 	}
@@ -116,14 +123,16 @@ func (f *detectionFlags) prepare(cmd *cobra.Command, paths []string) (*job, erro
 	if j.input, err = f.input(cmd, paths, site); err != nil {
 		return nil, err
 	}
-	if j.detection.Rules, j.rules, err = f.load(site); err != nil {
+	book, err := f.load(site)
+	if err != nil {
 		return nil, err
 	}
+	j.detection.Rules, j.rules, j.notes = book.Set, book.summary, book.Notes
 	usable := j.rules.Loaded
 	if len(indicators) > 0 {
 		var problems []error
 		j.detection.Indicators, problems = intel.Load(indicators)
-		usable += j.detection.Indicators.Len()
+		usable, j.notes = usable+j.detection.Indicators.Len(), append(j.notes, j.detection.Indicators.Notes...)
 		for _, problem := range problems {
 			j.rules.Problems = append(j.rules.Problems, problem.Error())
 		}

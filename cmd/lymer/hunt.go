@@ -81,7 +81,7 @@ func runHunt(cmd *cobra.Command, opts huntOptions, paths []string) error {
 		Version: version(), Options: givenOptions(cmd, paths), ShowSecrets: opts.showSecrets, Rules: j.rules,
 		Events: hunted.Events, Files: hunted.Files, Sources: hunted.Sources,
 		Incidents: hunted.Found.Incidents, Leads: hunted.Found.Leads, Alerts: hunted.Found.Alerts,
-		Notes: slices.Concat(j.detection.Rules.Notes, hunted.Notes),
+		Notes: slices.Concat(j.notes, hunted.Notes),
 	}
 	progress.Stage("writing")
 	if err := report.Write(opts.out, hunt); err != nil {

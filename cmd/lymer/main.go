@@ -46,8 +46,9 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := &cobra.Command{
 		Use:   "lymer",
 		Short: "Find an intruder's whole campaign in security logs",
-		Long: `Lymer reads Windows event logs, runs Sigma rules and detectors on them, and
-joins the evidence into a few ranked, explained incidents.
+		Long: `Lymer reads host, network, identity, application and cloud logs, runs Sigma
+rules and detectors on them, and joins the evidence into a few ranked,
+explained incidents.
 
 Exit status:
   0  finished, whether or not anything was found

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"lymer/internal/report"
-	"lymer/internal/sigma"
 )
 
 func newRulesCheckCommand() *cobra.Command {
@@ -26,28 +25,28 @@ func newRulesCheckCommand() *cobra.Command {
 }
 
 // loadNamed loads the rules at paths alone, or with none what a hunt would load.
-func (f ruleFlags) loadNamed(paths []string) (*sigma.Set, report.RuleSummary, error) {
-	site, err := f.site()
+func (f ruleFlags) loadNamed(paths []string) (*ruleBook, error) {
+	site, err := readConfig(f.config)
 	if err != nil {
-		return nil, report.RuleSummary{}, err
+		return nil, err
 	}
 	f.paths, f.noBuiltin = append(f.paths, paths...), f.noBuiltin || len(paths) > 0
 	return f.load(site)
 }
 
-// ruleOutcome is the error, if any, that gives a command about rules its exit status.
-func ruleOutcome(set *sigma.Set, summary report.RuleSummary) error {
-	if summary.Loaded+set.Filters == 0 {
+// outcome is the error, if any, that gives a command about rules its exit status.
+func (b *ruleBook) outcome() error {
+	if len(b.Rules)+b.Filters == 0 {
 		return errors.New("no rule could be loaded")
 	}
-	if len(summary.Problems) > 0 {
+	if len(b.summary.Problems) > 0 {
 		return errPartial
 	}
 	return nil
 }
 
 func runRulesCheck(cmd *cobra.Command, flags ruleFlags, paths []string) error {
-	set, summary, err := flags.loadNamed(paths)
+	book, err := flags.loadNamed(paths)
 	if err != nil {
 		return err
 	}
@@ -55,8 +54,8 @@ func runRulesCheck(cmd *cobra.Command, flags ruleFlags, paths []string) error {
 		fmt.Fprintln(cmd.OutOrStdout(), report.Plain(fmt.Sprintf(format, args...)))
 	}
 	unread, idle := map[string]int{}, 0
-	for _, rule := range set.Rules {
-		if !readable(rule) {
+	for _, rule := range book.Rules {
+		if !book.readable(rule) {
 			unread[rule.Source.Logsource.String()]++
 		}
 		if len(rule.Waiting) > 0 {
@@ -67,13 +66,13 @@ func runRulesCheck(cmd *cobra.Command, flags ruleFlags, paths []string) error {
 		say("no reader: %s (%s)", logsource, counted(unread[logsource], "rule"))
 		idle += unread[logsource]
 	}
-	for _, note := range set.Notes {
+	for _, note := range book.Notes {
 		say("note: %s", note)
 	}
-	for _, problem := range summary.Problems {
+	for _, problem := range book.summary.Problems {
 		say("error: %s", problem)
 	}
 	say("%s and %s loaded, %s; %d waiting for a placeholder, %d for logs that Lymer does not read.",
-		counted(summary.Loaded, "rule"), counted(set.Filters, "filter"), counted(len(summary.Problems), "error"), len(summary.Waiting), idle)
-	return ruleOutcome(set, summary)
+		counted(book.summary.Loaded, "rule"), counted(book.Filters, "filter"), counted(len(book.summary.Problems), "error"), len(book.summary.Waiting), idle)
+	return book.outcome()
 }

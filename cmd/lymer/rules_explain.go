@@ -40,21 +40,17 @@ matches, or else the one that came closest. RULE is a rule's id, name or title, 
 }
 
 func runRulesExplain(cmd *cobra.Command, opts rulesExplainOptions, name string, paths []string) error {
-	rules, problems, err := opts.rulesNamed(cmd, name)
+	book, rules, err := opts.rulesNamed(cmd, name)
 	if err != nil {
 		return err
 	}
-	site, err := opts.site()
-	if err != nil {
-		return err
-	}
-	in, err := opts.input(cmd, paths, site)
+	in, err := opts.input(cmd, paths, book.site)
 	if err != nil {
 		return err
 	}
 	explainers := make([]*explainer, len(rules))
 	for i, rule := range rules {
-		explainers[i] = &explainer{rule: rule}
+		explainers[i] = &explainer{rule: rule, readable: book.readable(rule)}
 	}
 	in.Threads = 1 // so that "first" means the same on every run
 	reading, err := pipeline.Events(cmd.Context(), in, func() pipeline.Visitor {
@@ -83,33 +79,34 @@ func runRulesExplain(cmd *cobra.Command, opts rulesExplainOptions, name string, 
 			fmt.Fprintln(cmd.OutOrStdout(), report.Plain(line))
 		}
 	}
-	return outcome(reading, problems)
+	return outcome(reading, len(book.summary.Problems))
 }
 
-func (opts rulesExplainOptions) rulesNamed(cmd *cobra.Command, name string) (rules []*sigma.Rule, problems int, err error) {
+func (opts rulesExplainOptions) rulesNamed(cmd *cobra.Command, name string) (*ruleBook, []*sigma.Rule, error) {
 	var files []string
 	if strings.HasSuffix(name, ".yml") || strings.HasSuffix(name, ".yaml") {
 		files = []string{name}
 	}
-	set, summary, err := opts.loadNamed(files)
+	book, err := opts.loadNamed(files)
 	if err != nil {
-		return nil, 0, err
+		return nil, nil, err
 	}
-	for _, problem := range summary.Problems {
+	for _, problem := range book.summary.Problems {
 		warn(cmd, "error: %s", problem)
 	}
-	rules = slices.DeleteFunc(slices.Clone(set.Rules), func(r *sigma.Rule) bool {
+	rules := slices.DeleteFunc(slices.Clone(book.Rules), func(r *sigma.Rule) bool {
 		return r.Source.Path != name && r.ID != name && r.Source.Name != name && !strings.EqualFold(r.Title, name)
 	})
 	if len(rules) == 0 {
-		return nil, 0, errors.New("no loaded rule has that id, name or title: add --rules, or see 'lymer rules list'")
+		return nil, nil, errors.New("no loaded rule has that id, name or title: add --rules, or see 'lymer rules list'")
 	}
-	return rules, len(summary.Problems), nil
+	return book, rules, nil
 }
 
 // An explainer keeps the event that says most about one rule.
 type explainer struct {
 	rule                *sigma.Rule
+	readable            bool
 	seen, tried, hits   int
 	best                sigma.Explanation
 	where, otherChannel string
@@ -118,7 +115,9 @@ type explainer struct {
 func (x *explainer) consider(file string, e *event.Event) {
 	if x.seen++; !x.rule.AppliesTo(e.Kind) {
 		if x.otherChannel == "" {
-			x.otherChannel = fmt.Sprintf("event %d of %s", e.Code, e.Channel)
+			if x.otherChannel = "an event of " + e.Channel; e.Syntax == "" {
+				x.otherChannel = fmt.Sprintf("event %d of %s", e.Code, e.Channel)
+			}
 		}
 		return
 	}
@@ -140,7 +139,7 @@ func (x *explainer) lines() []string {
 			d.Correlation.Type, strings.Join(d.Correlation.Rules, ", ")), "")
 	case len(x.rule.Waiting) > 0:
 		return append(lines, waitingFor(x.rule)+".", "")
-	case !readable(x.rule):
+	case !x.readable:
 		return append(lines, fmt.Sprintf("No match: Lymer reads no logs of its logsource, %s.", d.Logsource), "")
 	case x.tried == 0:
 		return append(lines, fmt.Sprintf("No match: no event is of its logsource, %s. The first is %s.", d.Logsource, x.otherChannel), "")

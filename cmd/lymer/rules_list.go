@@ -38,20 +38,20 @@ func newRulesListCommand() *cobra.Command {
 }
 
 func runRulesList(cmd *cobra.Command, opts rulesListOptions, paths []string) error {
-	set, summary, err := opts.loadNamed(paths)
+	book, err := opts.loadNamed(paths)
 	if err != nil {
 		return err
 	}
-	for _, problem := range summary.Problems {
+	for _, problem := range book.summary.Problems {
 		warn(cmd, "error: %s", problem)
 	}
 	if opts.json {
-		return cmp.Or(listAsJSON(cmd.OutOrStdout(), set), ruleOutcome(set, summary))
+		return cmp.Or(listAsJSON(cmd.OutOrStdout(), book), book.outcome())
 	}
 	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 	if !opts.coverage {
 		fmt.Fprintln(table, "ID\tLEVEL\tLOGSOURCE\tTITLE")
-		for _, rule := range set.Rules {
+		for _, rule := range book.Rules {
 			title := rule.Title
 			if len(rule.Techniques) > 0 {
 				title += " (" + strings.Join(rule.Techniques, ", ") + ")"
@@ -61,17 +61,17 @@ func runRulesList(cmd *cobra.Command, opts rulesListOptions, paths []string) err
 		}
 		fmt.Fprintln(table)
 	}
-	listCoverage(table, set)
-	return cmp.Or(table.Flush(), ruleOutcome(set, summary))
+	listCoverage(table, book)
+	return cmp.Or(table.Flush(), book.outcome())
 }
 
-func listAsJSON(out io.Writer, set *sigma.Set) error {
+func listAsJSON(out io.Writer, book *ruleBook) error {
 	encoder := json.NewEncoder(out)
-	for _, rule := range set.Rules {
+	for _, rule := range book.Rules {
 		if err := encoder.Encode(map[string]any{
 			"id": rule.ID, "title": rule.Title, "author": rule.Author, "description": rule.Description, "level": rule.Level,
 			"tactics": rule.Tactics, "techniques": rule.Techniques, "logsource": rule.Source.Logsource.String(),
-			"file": rule.Source.Path, "line": rule.Source.Line, "usable": usable(rule),
+			"file": rule.Source.Path, "line": rule.Source.Line, "usable": book.usable(rule),
 		}); err != nil {
 			return err
 		}
@@ -79,13 +79,13 @@ func listAsJSON(out io.Writer, set *sigma.Set) error {
 	return nil
 }
 
-func usable(rule *sigma.Rule) bool { return readable(rule) && len(rule.Waiting) == 0 }
+func (b *ruleBook) usable(rule *sigma.Rule) bool { return b.readable(rule) && len(rule.Waiting) == 0 }
 
 // listCoverage counts only rules that can match, and takes a sub-technique for its parent.
-func listCoverage(table io.Writer, set *sigma.Set) {
+func listCoverage(table io.Writer, book *ruleBook) {
 	rules, covered := map[string]int{}, map[string]bool{}
-	for _, rule := range set.Rules {
-		if !usable(rule) {
+	for _, rule := range book.Rules {
+		if !book.usable(rule) {
 			continue
 		}
 		for _, tactic := range rule.Tactics {

@@ -50,7 +50,7 @@ func runScan(cmd *cobra.Command, opts scanOptions, paths []string) error {
 	if err != nil {
 		return err
 	}
-	for _, note := range slices.Concat(j.detection.Rules.Notes, j.rules.Waiting) {
+	for _, note := range slices.Concat(j.notes, j.rules.Waiting) {
 		warn(cmd, "note: %s", note)
 	}
 	if _, err := io.WriteString(cmd.OutOrStdout(), header); err != nil {

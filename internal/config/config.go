@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 
 	"go.yaml.in/yaml/v4"
+
+	"lymer/internal/dialect"
 )
 
 // Version is the newest form of the file that this build reads. A file that states none is version 1.
@@ -21,6 +23,7 @@ type Config struct {
 	// TZ gives way to --tz.
 	TZ           string              `yaml:"tz"`
 	Placeholders map[string][]string `yaml:"placeholders"`
+	Sources      []dialect.Mapping   `yaml:"sources"`
 }
 
 // Load reads a file, and makes the paths in it relative to the file's own folder.
@@ -41,6 +44,11 @@ func Load(path string) (Config, error) {
 	}
 	if c.Version > Version {
 		return c, fmt.Errorf("%s is of version %d, and this Lymer reads up to %d: upgrade it", path, c.Version, Version)
+	}
+	for _, mapping := range c.Sources {
+		if err := mapping.Check(); err != nil {
+			return c, fmt.Errorf("%s: %w", path, err)
+		}
 	}
 	for _, paths := range [][]string{c.Rules, c.IOC} {
 		for i, listed := range paths {

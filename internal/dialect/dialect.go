@@ -15,6 +15,8 @@ import (
 
 // A log is one product's stream of events.
 type log struct {
+	// product is Sigma's; "" means Windows.
+	product  string
 	services []string
 	channels []string
 	// providers identify the log when an exporter has dropped the channel.
@@ -66,6 +68,7 @@ type Reader struct {
 	unknown route
 
 	products map[string][]*productRoutes // by syntax
+	mappings []Mapping
 	generic  *productRoutes
 	current  *route // of the last event that was no Windows event
 }
@@ -81,12 +84,13 @@ type recentRoute struct {
 	route *route
 }
 
-// NewReader returns a Reader that knows every product.
-func NewReader() *Reader {
+// NewReader returns a Reader that knows every product, and tries the user's mappings first.
+func NewReader(mappings ...Mapping) *Reader {
 	r := &Reader{
-		byName:  map[string]*log{},
-		routes:  map[routeKey]*route{},
-		unknown: route{kind: event.Kind{Product: windows}, common: commonFields},
+		mappings: mappings,
+		byName:   map[string]*log{},
+		routes:   map[routeKey]*route{},
+		unknown:  route{kind: event.Kind{Product: windows}, common: commonFields},
 	}
 	for _, l := range knownLogs() {
 		for _, name := range slices.Concat(l.channels, l.providers) {
@@ -169,7 +173,7 @@ func (r *Reader) find(name string, code uint32) *route {
 		key.code = ""
 	}
 	if r.routes[key] == nil {
-		kind := event.Kind{Product: windows, Services: l.services, Categories: meaning.categories, Code: key.code}
+		kind := event.Kind{Product: cmp.Or(l.product, windows), Services: l.services, Categories: meaning.categories, Code: key.code}
 		r.routes[key] = &route{kind, meaning, l.common}
 		if l.common == nil {
 			r.routes[key].common = commonFields
@@ -179,15 +183,13 @@ func (r *Reader) find(name string, code uint32) *route {
 }
 
 // Knows reports whether any event could carry this logsource. An empty part matches anything.
-func Knows(productName, category, service string) bool {
-	if productsKnow(productName, category, service) {
+func Knows(productName, category, service string, mappings ...Mapping) bool {
+	if productsKnow(mappings, productName, category, service) {
 		return true
 	}
-	if productName != "" && productName != windows {
-		return false
-	}
 	return slices.ContainsFunc(knownLogs(), func(l log) bool {
-		return (service == "" || slices.Contains(l.services, service)) && (category == "" || l.has(category))
+		return (productName == "" || productName == cmp.Or(l.product, windows)) &&
+			(service == "" || slices.Contains(l.services, service)) && (category == "" || l.has(category))
 	})
 }
 

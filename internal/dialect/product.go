@@ -103,13 +103,14 @@ const maxWrappers = 4
 func (r *Reader) recognise(e *event.Event) *route {
 	if r.products == nil { // most hunts of Windows logs never need them
 		r.products = map[string][]*productRoutes{}
-		for _, p := range allProducts() {
+		for _, p := range append(mappedProducts(r.mappings), allProducts()...) {
 			routed := newProductRoutes(p)
 			for _, syntax := range p.syntaxes {
 				r.products[syntax] = append(r.products[syntax], routed)
 			}
 		}
 		r.generic = newProductRoutes(generic())
+		r.generic.routes[""].kind.Generic = true
 	}
 	for wrappers := 0; e.Syntax != ""; wrappers++ {
 		p := r.generic
@@ -143,15 +144,18 @@ func (p *product) locate(e *event.Event) {
 	e.Host = cmp.Or(e.Host, first(e, p.hosts...))
 }
 
-func productsKnow(productName, category, service string) bool {
-	return slices.ContainsFunc(productKinds(), func(kind *event.Kind) bool { return kind.Within(productName, category, service) })
+func productsKnow(mappings []Mapping, productName, category, service string) bool {
+	within := func(kind *event.Kind) bool { return kind.Within(productName, category, service) }
+	return slices.ContainsFunc(builtinKinds(), within) || slices.ContainsFunc(kindsOf(mappedProducts(mappings)), within)
 }
 
-var productKinds = sync.OnceValue(func() (kinds []*event.Kind) {
-	for _, p := range allProducts() {
+var builtinKinds = sync.OnceValue(func() []*event.Kind { return kindsOf(allProducts()) })
+
+func kindsOf(products []product) (kinds []*event.Kind) {
+	for _, p := range products {
 		for _, route := range newProductRoutes(p).routes {
 			kinds = append(kinds, &route.kind)
 		}
 	}
 	return kinds
-})
+}

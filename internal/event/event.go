@@ -58,6 +58,8 @@ type Kind struct {
 	Product    string
 	Services   []string
 	Categories []string
+	// Generic marks events of no known product, which only rules made of keywords can judge.
+	Generic bool
 	// Code is the EventID that all events of this kind have, or "" when they differ.
 	Code string
 }

@@ -11,9 +11,12 @@ type Calendar struct {
 	Zone *time.Location // of times that carry none
 	// Order settles dates such as 02/03/2026, which are not read while it is unknown.
 	Order DateOrder
-	// Year is that of dates with none. At 0 they are the last such date before Saved.
-	Year  int
-	Saved time.Time // when the file was last written, if that is known
+	// Year is that of dates with none. At 0 it is the one that brings them closest before Near.
+	Year int
+	// Near, if set, gives a time close to the file's end, and says where it comes from. It is costly at first.
+	Near func() (t time.Time, from string)
+	// Revealed, if set, gives the zone that the logs together show their machines to be in, or nil. It is costly at first.
+	Revealed func() *time.Location
 }
 
 // Parse reads a time, and returns it in UTC.

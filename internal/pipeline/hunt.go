@@ -23,7 +23,7 @@ type Hunted struct {
 // Hunt runs every stage. It calls onStage with the name of each as it begins.
 func Hunt(ctx context.Context, in *Input, d Detection, opts correlate.Options, onStage func(name string)) (*Hunted, error) {
 	h := &hunt{matching: newMatching(d), activities: spill.New(activityMemory), alerts: spill.New(alertMemory)}
-	defer h.feeds.Close()
+	defer h.close()
 	defer h.activities.Close()
 	defer h.alerts.Close()
 
@@ -54,7 +54,7 @@ func Hunt(ctx context.Context, in *Input, d Detection, opts correlate.Options, o
 	if err := errors.Join(h.activities.Err(), h.alerts.Err(), ctx.Err()); err != nil {
 		return nil, err
 	}
-	return &Hunted{reading, found, h.unused()}, nil
+	return &Hunted{reading, found, h.unused(in.Mappings)}, nil
 }
 
 type hunt struct {

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"lymer/internal/dialect"
 	"lymer/internal/event"
 	"lymer/internal/report"
 	"lymer/internal/source"
@@ -17,6 +18,7 @@ type Input struct {
 	Files        []source.Input
 	Stdin        io.Reader
 	Calendar     event.Calendar
+	Mappings     []dialect.Mapping
 	Since, Until time.Time // either may be zero
 	Threads      int
 	// Bytes and Events grow as reading goes on, for a progress bar.

@@ -4,9 +4,10 @@ import (
 	"errors"
 	"io"
 	"iter"
-	"path/filepath"
-	"slices"
+	"sync"
+	"time"
 
+	"lymer/internal/event"
 	"lymer/internal/source"
 )
 
@@ -44,6 +45,8 @@ type stream struct {
 	format   int // in formats
 	place    place
 	folder   string // stands for the host where records name none
+	calendar event.Calendar
+	generic  int64 // events of no known product
 	failure  error
 	problems []source.Problem // the first few
 	troubles int
@@ -54,15 +57,16 @@ func newLane(index int, input source.Input, in *Input, hash bool) *lane {
 	l.next, l.stop = iter.Pull(func(yield func(*stream) bool) {
 		wanted := true
 		l.files = input.Open(source.Options{Hash: hash, Stdin: in.Stdin, Read: &in.Bytes}, func(file *source.File, content *source.Content) {
-			format := slices.IndexFunc(formats, func(f source.Format) bool { return f.Recognise(content.Head) })
-			if format < 0 || source.IsResult(file, content.Head) {
+			format := recognise(file, content)
+			if format < 0 {
 				source.Explain(file, content.Head)
 				return
 			}
 			file.Format = formats[format].Name()
-			s := &stream{file: file, format: format, place: place{index, len(l.streams)}, folder: folderOf(file.Path)}
+			s := &stream{file: file, format: format, place: place{index, len(l.streams)}, folder: hostFolder(file.Path), calendar: in.Calendar}
+			s.calendar.Near = sync.OnceValues(func() (time.Time, string) { return in.near(index) })
 			l.streams = append(l.streams, s)
-			splitter := formats[format].NewSplitter(content, in.Calendar)
+			splitter := formats[format].NewSplitter(content, s.calendar)
 			for wanted {
 				if err := splitter.Next(l.batch); err != nil {
 					if !errors.Is(err, io.EOF) {
@@ -76,11 +80,4 @@ func newLane(index int, input source.Input, in *Input, hash bool) *lane {
 		})
 	})
 	return l
-}
-
-func folderOf(path string) string {
-	if folder := filepath.Base(filepath.Dir(path)); folder != "." && folder != ".." && folder != string(filepath.Separator) {
-		return folder
-	}
-	return ""
 }

@@ -189,7 +189,7 @@ func (m *matching) runCorrelations(reading *Reading, emit func(*event.Alert)) er
 func (m *matching) close() { m.feeds.Close() }
 
 // unused lists the rules of each logsource of which there was no event.
-func (m *matching) unused() []report.Unused {
+func (m *matching) unused(mappings []dialect.Mapping) []report.Unused {
 	titles := map[sigma.Logsource][]string{}
 	for _, rule := range m.Rules.Rules {
 		if rule.Source.Correlation == nil && !slices.ContainsFunc(m.matchers, func(s *sigma.Matcher) bool { return s.HadData(rule) }) {
@@ -200,7 +200,7 @@ func (m *matching) unused() []report.Unused {
 	for _, l := range slices.SortedFunc(maps.Keys(titles), func(a, b sigma.Logsource) int {
 		return cmp.Or(len(titles[b])-len(titles[a]), cmp.Compare(a.String(), b.String()), cmp.Compare(a.Category, b.Category))
 	}) {
-		unused = append(unused, report.Unused{Logsource: l.String(), Known: dialect.Knows(l.Product, l.Category, l.Service), Rules: titles[l]})
+		unused = append(unused, report.Unused{Logsource: l.String(), Known: dialect.Knows(l.Product, l.Category, l.Service, mappings...), Rules: titles[l]})
 	}
 	return unused
 }

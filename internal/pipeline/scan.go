@@ -23,10 +23,10 @@ type Scanned struct {
 }
 
 // Scan writes one alert for each rule and matching event, in the order of the
-// input. The alerts of correlation rules follow, in order of time.
+// input. The alerts of correlation rules follow.
 func Scan(ctx context.Context, in *Input, d Detection, opts ScanOptions, out io.Writer) (*Scanned, error) {
 	m := newMatching(d)
-	defer m.feeds.Close()
+	defer m.close()
 	var scanners []*scanner
 	reading, err := read(ctx, in, false, out, func() stage {
 		scanners = append(scanners, &scanner{matcher: m.newMatcher(), opts: opts})
@@ -35,7 +35,7 @@ func Scan(ctx context.Context, in *Input, d Detection, opts ScanOptions, out io.
 	if err != nil {
 		return nil, err
 	}
-	scanned := &Scanned{Reading: reading, NoData: m.unused()}
+	scanned := &Scanned{Reading: reading, NoData: m.unused(in.Mappings)}
 	for _, s := range scanners {
 		scanned.Alerts += s.alerts
 	}

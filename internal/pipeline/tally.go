@@ -24,6 +24,7 @@ type result struct {
 	stream             *stream
 	out                []byte
 	events, outOfRange int64
+	generic            int64
 	untimed            int64
 	skipped            int64
 	troubles           int
@@ -49,6 +50,9 @@ func (r *result) Problem(p source.Problem) {
 func (r *result) count(e *event.Event) {
 	if e.Time.IsZero() {
 		r.untimed++
+	}
+	if e.Kind.Generic {
+		r.generic++
 	}
 	r.sources.add(&report.Source{
 		Host: e.Host[:min(len(e.Host), longestName)], Channel: e.Channel[:min(len(e.Channel), longestName)],
@@ -105,6 +109,7 @@ func (t *tally) add(r *result) {
 	s := r.stream
 	s.file.Events, s.file.Skipped, s.troubles = s.file.Events+r.events, s.file.Skipped+r.skipped, s.troubles+r.troubles
 	s.problems = append(s.problems, r.problems[:min(len(r.problems), problemsNamed-len(s.problems))]...)
+	s.generic += r.generic
 	t.events, t.outOfRange, t.untimed = t.events+r.events, t.outOfRange+r.outOfRange, t.untimed+r.untimed
 	for i := range r.sources.list {
 		t.sources.add(&r.sources.list[i])
@@ -115,7 +120,10 @@ func (t *tally) reading(lanes []*lane) *Reading {
 	reading := &Reading{Events: t.events, Sources: t.sources.list, logs: newLogPaths(lanes)}
 	for _, l := range lanes {
 		for _, s := range l.streams {
-			s.file.Error = s.describeProblems()
+			if s.file.Error = s.describeProblems(); s.generic > 0 {
+				s.file.Notes = append(s.file.Notes, fmt.Sprintf("%d of its %d events are of no source that Lymer knows, "+
+					"so only keyword rules and indicators saw them; a mapping in --config makes them a full source", s.generic, s.file.Events))
+			}
 		}
 		reading.Files = append(reading.Files, l.files...)
 	}

@@ -27,7 +27,7 @@ type worker struct {
 }
 
 func newWorker(r *reader, s stage) *worker {
-	return &worker{reader: r, stage: s, dialect: dialect.NewReader(), decoders: make([]source.Decoder, len(formats))}
+	return &worker{reader: r, stage: s, dialect: dialect.NewReader(r.in.Mappings...), decoders: make([]source.Decoder, len(formats))}
 }
 
 func (w *worker) run() {
@@ -47,7 +47,7 @@ func (w *worker) run() {
 func (w *worker) Event(e *event.Event) {
 	w.events++
 	if e.Calendar == nil {
-		e.Calendar = &w.reader.in.Calendar
+		e.Calendar = &w.stream.calendar
 	}
 	if w.dialect.Classify(e); !w.reader.in.inRange(e.Time) {
 		w.outOfRange++

@@ -7,6 +7,9 @@ import (
 	"lymer/internal/event"
 )
 
+// Finding a tidy name takes a pass over the fields, so past this many clashes a field is named by its position.
+const tidyRenames = 32
+
 // AppendEvent appends e as one line of JSON: a flat object of strings, after the
 // event's time and place. It allocates nothing.
 func AppendEvent(dst []byte, file string, e *event.Event) []byte {
@@ -16,6 +19,7 @@ func AppendEvent(dst []byte, file string, e *event.Event) []byte {
 	if e.Syntax != "" {
 		dst = appendString(append(appendString(append(dst, `,"@channel":`...), e.Channel), `,"@host":`...), e.Host)
 	}
+	renamed := 0
 	for i := range e.Fields {
 		f := &e.Fields[i]
 		if !f.Name.Role.Shown() {
@@ -26,6 +30,8 @@ func AppendEvent(dst []byte, file string, e *event.Event) []byte {
 			dst = appendEscaped(append(dst, ',', '"'), f.Name.Text)
 		} else if e.Lists && first != f && first.Name.Role == f.Name.Role {
 			continue // written with the first of its list
+		} else if renamed++; renamed > tidyRenames {
+			dst = strconv.AppendInt(append(appendEscaped(append(dst, ',', '"'), f.Name.Text), '#'), int64(i+1), 10)
 		} else {
 			var kept bool
 			if dst, kept = appendSharedName(dst, e, i); !kept {

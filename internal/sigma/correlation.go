@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"lymer/internal/event"
@@ -16,16 +17,25 @@ import (
 type correlation struct {
 	*Correlation
 	rule     *Rule
-	position int // in Set.correlations
 	timespan time.Duration
 	inputs   []*Rule
 	limits   map[string]float64
 	// percentile is the one that value_percentile takes of numbers. Without it, shares of values are compared.
 	percentile float64
-	// rising is set when more hits can only help, so that the rule fires as soon as it is met.
-	// Any other rule is judged when its timespan has passed.
-	rising bool
+	timing     timing
 }
+
+// A timing says when a correlation is judged.
+type timing uint8
+
+const (
+	// atOnce slides, and fires as soon as it is met: more hits can only help.
+	atOnce timing = iota
+	// atPeak slides too, but has an upper bound, so it waits for the group to fall quiet and judges its fullest window.
+	atPeak
+	// atClose judges the timespan that begins with a group's first hit.
+	atClose
+)
 
 // A feed leads one rule's hits into a correlation.
 type feed struct {
@@ -55,14 +65,11 @@ func newCorrelation(rule *Rule) (*correlation, error) {
 		if len(c.limits) == 0 {
 			c.limits = map[string]float64{"gte": float64(len(c.Rules))}
 		}
-		c.rising = true
 	case "event_count":
-		c.rising = true
 	case "value_count", "value_sum", "value_avg", "value_percentile":
 		if len(c.Fields) == 0 {
 			return nil, fmt.Errorf("%s needs a field in its condition", c.Type)
 		}
-		c.rising = c.Type == "value_count" || c.Type == "value_sum"
 	default:
 		return nil, fmt.Errorf("unknown correlation type %q", c.Type)
 	}
@@ -79,9 +86,28 @@ func newCorrelation(rule *Rule) (*correlation, error) {
 		if relations[relation] == nil {
 			return nil, fmt.Errorf("unknown comparison %q in the condition", relation)
 		}
-		c.rising = c.rising && (relation == "gt" || relation == "gte")
 	}
+	c.timing = timingOf(c.Type, c.limits)
 	return c, nil
+}
+
+func timingOf(kind string, limits map[string]float64) timing {
+	floors, others := 0, 0
+	for relation := range limits {
+		if relation == "gt" || relation == "gte" || relation == "eq" {
+			floors++
+		}
+		if relation != "gt" && relation != "gte" {
+			others++
+		}
+	}
+	switch {
+	case floors == 0 || kind == "value_avg" || kind == "value_percentile":
+		return atClose
+	case others > 0:
+		return atPeak
+	}
+	return atOnce
 }
 
 func (c *correlation) met(measured float64) bool {
@@ -92,6 +118,8 @@ func (c *correlation) met(measured float64) bool {
 	}
 	return true
 }
+
+func (c *correlation) temporal() bool { return strings.HasPrefix(c.Type, "temporal") }
 
 // numeric reports whether the correlation does arithmetic on its field.
 func (c *correlation) numeric() bool {
@@ -121,9 +149,9 @@ func (set *Set) linkCorrelations(byName map[string][]*Rule) {
 			if err != nil {
 				return fmt.Errorf("the rule %s that it names cannot be used: %w", name, err)
 			}
-			c.inputs = append(c.inputs, input)
+			c.inputs, rule.level = append(c.inputs, input), max(rule.level, input.level+1)
 		}
-		c.position, set.correlations = len(set.correlations), append(set.correlations, c)
+		set.correlations = append(set.correlations, c)
 		return nil
 	}
 	set.Rules = slices.DeleteFunc(set.Rules, func(rule *Rule) bool {

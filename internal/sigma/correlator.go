@@ -15,10 +15,12 @@ import (
 // correlatorBytes bounds what all open windows hold. Past it the oldest hits go early.
 const correlatorBytes = 64 << 20
 
-// A Correlator runs a Set's correlation rules over hits that arrive in order of time.
+// A Correlator runs one level of a Set's correlation rules over hits that arrive in
+// order of time. Its own hits may come late, so those for the next level need sorting again.
 type Correlator struct {
-	states []*correlationState // by position in Set.correlations
-	emit   func(*event.Alert)
+	states map[*correlation]*correlationState
+	order  []*correlationState
+	emit   func(rule *Rule, alert *event.Alert, passed event.Details)
 	bytes  int
 	limit  int
 }
@@ -26,8 +28,10 @@ type Correlator struct {
 type correlationState struct {
 	*correlation
 	windows map[string]*window
-	// queue is in order of time: one place for each hit if the rule is rising, else one for each window.
+	// queue is in order of time, with a place for each hit, or under atClose for each window.
 	queue            []deadline
+	latest           occurrence
+	latestKey        string
 	lacking, evicted int
 }
 
@@ -44,21 +48,38 @@ type cited struct {
 
 func (c *cited) bytes() int { return 1024 + len(c.alert.Details) + len(c.passed) }
 
-// NewCorrelator returns a Correlator that hands its alerts, borrowed, to emit.
-func (set *Set) NewCorrelator(emit func(*event.Alert)) *Correlator {
-	co := &Correlator{emit: emit, limit: correlatorBytes}
+// Levels returns how many Correlators must run, one after another.
+func (set *Set) Levels() (levels int) {
 	for _, c := range set.correlations {
-		co.states = append(co.states, &correlationState{correlation: c, windows: map[string]*window{}})
+		levels = max(levels, c.rule.level)
+	}
+	return levels
+}
+
+// NewCorrelator returns the Correlator of a level, from 1. It hands its hits to emit, borrowed.
+func (set *Set) NewCorrelator(level int, emit func(rule *Rule, alert *event.Alert, passed event.Details)) *Correlator {
+	co := &Correlator{emit: emit, limit: correlatorBytes, states: map[*correlation]*correlationState{}}
+	for _, c := range set.correlations {
+		if c.rule.level == level {
+			co.states[c] = &correlationState{correlation: c, windows: map[string]*window{}}
+			co.order = append(co.order, co.states[c])
+		}
 	}
 	return co
 }
 
 // Observe takes a hit of a rule that Feeds, with what AppendPassed packed. It keeps neither.
 func (co *Correlator) Observe(rule *Rule, alert *event.Alert, passed event.Details) {
-	co.expire(func(due time.Time) bool { return due.Before(alert.Time) })
-	co.pass(rule, alert.Time, &cited{*alert, passed})
+	for _, f := range rule.feeds {
+		if s := co.states[f.to]; s != nil {
+			for len(s.queue) > 0 && s.queue[0].time.Before(alert.Time) {
+				co.retire(s, true)
+			}
+			co.add(s, f, &cited{*alert, passed})
+		}
+	}
 	for co.bytes > co.limit {
-		largest := slices.MaxFunc(co.states, func(a, b *correlationState) int { return len(a.queue) - len(b.queue) })
+		largest := slices.MaxFunc(co.order, func(a, b *correlationState) int { return len(a.queue) - len(b.queue) })
 		largest.evicted++
 		co.retire(largest, false)
 	}
@@ -66,15 +87,19 @@ func (co *Correlator) Observe(rule *Rule, alert *event.Alert, passed event.Detai
 
 // Finish judges the windows that are still open.
 func (co *Correlator) Finish() {
-	co.expire(func(time.Time) bool { return true })
+	for _, s := range co.order {
+		for len(s.queue) > 0 {
+			co.retire(s, true)
+		}
+	}
 }
 
 // Notes says what each correlation rule set aside.
 func (co *Correlator) Notes() (notes []string) {
-	for _, s := range co.states {
+	for _, s := range co.order {
 		if s.lacking > 0 {
 			notes = append(notes, fmt.Sprintf("The correlation %q left out %d events that lack a usable %s.",
-				s.rule.Title, s.lacking, strings.Join(slices.Concat(s.GroupBy, s.Fields), " or ")))
+				s.rule.Title, s.lacking, strings.Join(slices.Concat([]string{"time"}, s.GroupBy, s.Fields), " or ")))
 		}
 		if s.evicted > 0 {
 			notes = append(notes, fmt.Sprintf("The correlation %q forgot its oldest events %d times to stay within %d MiB: shorten its timespan or narrow its rules.",
@@ -84,75 +109,68 @@ func (co *Correlator) Notes() (notes []string) {
 	return notes
 }
 
-// expire retires deadlines in order of time, so that a chained rule gets its hits in order too.
-func (co *Correlator) expire(passed func(due time.Time) bool) {
-	for {
-		var next *correlationState
-		for _, s := range co.states {
-			if len(s.queue) > 0 && (next == nil || s.queue[0].time.Before(next.queue[0].time)) {
-				next = s
-			}
-		}
-		if next == nil || !passed(next.queue[0].time) {
-			return
-		}
-		co.retire(next, true)
-	}
-}
-
-// retire removes the head of a queue: a hit that has aged out, or a window that is complete.
+// retire removes the head of a queue: a hit that has aged out, or a window that has closed.
 func (co *Correlator) retire(s *correlationState, complete bool) {
-	due, w := s.queue[0].time, s.queue[0].window
+	w := s.queue[0].window
 	s.queue[0].window, s.queue = nil, s.queue[1:]
-	if s.rising {
-		co.bytes -= w.dropOldest() + len(w.key)
+	if s.timing == atClose {
+		measured, met := w.judge(s.correlation)
+		w.peak, w.from, complete = measured, w.hits[0].time, complete && met
 	} else {
-		if complete {
-			co.judge(s, w, due, w.last)
-		}
-		co.bytes -= w.last.bytes()
-		for len(w.hits) > 0 {
-			co.bytes -= w.dropOldest() + len(w.key)
-		}
+		complete = complete && s.met(w.peak)
 	}
-	if len(w.hits) == 0 && s.windows[w.key] == w {
-		delete(s.windows, w.key)
+	for first := true; len(w.hits) > 0 && (first || s.timing == atClose); first = false {
+		co.bytes -= w.dropOldest() + len(w.key)
 	}
-}
-
-// pass gives a rule's hit to each correlation that names the rule.
-func (co *Correlator) pass(rule *Rule, now time.Time, from *cited) {
-	// Backward, so that a rule named twice in a sequence needs two hits.
-	for _, f := range slices.Backward(rule.feeds) {
-		s := co.states[f.to.position]
-		key, grouped := joinValues(from.passed, f.groupBy)
-		h, usable := s.hitOf(f, now, from)
-		if !grouped || !usable {
-			s.lacking++
-			continue
-		}
-		w := s.windows[key]
-		if w == nil {
-			w = &window{key: key}
-			s.windows[key] = w
-		}
-		if s.rising || w.last == nil {
-			s.queue = append(s.queue, deadline{now.Add(s.timespan), w})
-		}
-		w.add(s.correlation, f.input, h)
-		co.bytes += hitBytes + len(h.value) + len(key)
-		if s.rising {
-			co.judge(s, w, now, from)
-		} else {
-			co.remember(w, from)
+	if len(w.hits) > 0 || s.windows[w.key] != w {
+		return
+	}
+	delete(s.windows, w.key)
+	if w.last != nil {
+		if co.bytes -= w.last.bytes(); complete {
+			co.fire(s, w.peak, w.from, w.last)
 		}
 	}
 }
 
-func (s *correlationState) hitOf(f feed, now time.Time, from *cited) (h hit, usable bool) {
-	h.time = now
+func (co *Correlator) add(s *correlationState, f feed, from *cited) {
+	key, grouped := joinValues(from.passed, f.groupBy)
+	h, usable := s.hitOf(f, from)
+	if !grouped || !usable || h.time.IsZero() {
+		s.lacking++
+		return
+	}
+	// An event that matches two of the named rules is still one event.
+	if h.occurrence == s.latest && key == s.latestKey && !s.temporal() {
+		return
+	}
+	s.latest, s.latestKey = h.occurrence, key
+
+	w := s.windows[key]
+	if w == nil {
+		w = &window{key: key}
+		s.windows[key] = w
+	}
+	if s.timing != atClose || w.last == nil {
+		s.queue = append(s.queue, deadline{h.time.Add(s.timespan), w})
+	}
+	w.add(s.correlation, f.input, h)
+	co.bytes += hitBytes + len(h.value) + len(key)
+	if s.timing == atClose {
+		co.remember(w, from)
+	} else if measured, met := w.judge(s.correlation); s.timing == atOnce && met {
+		delete(s.windows, key) // the group starts afresh, so that no hit counts twice
+		co.fire(s, measured, w.hits[0].time, from)
+	} else if s.timing == atPeak && (w.last == nil || measured > w.peak) {
+		w.peak, w.from = measured, w.hits[0].time
+		co.remember(w, from)
+	}
+}
+
+func (s *correlationState) hitOf(f feed, from *cited) (h hit, usable bool) {
+	h.occurrence = occurrence{from.alert.Time.UTC(), from.alert.ID, from.alert.Record}
 	switch {
-	case strings.HasPrefix(s.Type, "temporal"):
+	case s.temporal():
 		h.value = strconv.Itoa(f.input)
 	case s.numeric():
 		h.number, usable = parseNumber(from.passed.Get(f.fields[0]))
@@ -174,21 +192,15 @@ func (co *Correlator) remember(w *window, from *cited) {
 	co.bytes += w.last.bytes()
 }
 
-// judge fires the rule if the window meets it. The group then starts afresh, so that no hit counts twice.
-func (co *Correlator) judge(s *correlationState, w *window, now time.Time, last *cited) {
-	measured, met := w.judge(s.correlation)
-	if !met {
-		return
+func (co *Correlator) fire(s *correlationState, measured float64, from time.Time, last *cited) {
+	summary := fmt.Sprintf("%s of %g within %s, from %s", s.Type, measured, s.Timespan, from.UTC().Format(time.RFC3339))
+	alert := event.Alert{Rule: &s.rule.Rule, Activity: last.alert.Activity, Details: event.NewDetails("Correlation", summary)}
+	for name, value := range last.alert.Details.All() {
+		if name != "Correlation" {
+			alert.Details += event.NewDetails(name, value)
+		}
 	}
-	delete(s.windows, w.key)
-	if !s.rule.Silent {
-		summary := fmt.Sprintf("%s of %g within %s, from %s", s.Type, measured, s.Timespan, w.hits[0].time.UTC().Format(time.RFC3339))
-		co.emit(&event.Alert{
-			Rule: &s.rule.Rule, Activity: last.alert.Activity,
-			Details: event.NewDetails("Correlation", summary) + last.alert.Details,
-		})
-	}
-	co.pass(s.rule, now, last)
+	co.emit(s.rule, &alert, last.passed)
 }
 
 // joinValues makes one key of the named values, ignoring case as Sigma does.

@@ -13,29 +13,48 @@ import (
 func baseRules() string {
 	var text strings.Builder
 	for _, name := range []string{"a", "b", "c"} {
-		fmt.Fprintf(&text, "name: %s\n%s---\n", name, ruleWith("s: {Kind: "+name+"}, condition: s"))
+		fmt.Fprintf(&text, "name: %s\n%s---\n", name, ruleWith("s: {Kind|contains: "+name+"}, condition: s"))
 	}
 	return text.String()
 }
 
 // replay takes events as "second kind field=value...", and returns the seconds that alerts cite.
 func replay(set *Set, limit int, events ...string) (cited []int, notes []string) {
+	type fed struct {
+		rule   *Rule
+		alert  event.Alert
+		passed event.Details
+	}
+	var hits []fed
 	matcher := set.NewMatcher()
-	correlator := set.NewCorrelator(func(a *event.Alert) { cited = append(cited, int(a.Time.Unix())) })
-	correlator.limit = limit
-	for _, line := range events {
+	for i, line := range events {
 		var second int64
 		var kind string
 		_, _ = fmt.Sscan(line, &second, &kind)
 		e := newEvent(append(strings.Fields(line)[2:], "Kind="+kind, "U=one")...)
 		for _, rule := range matcher.Match(e) {
-			alert := &event.Alert{}
-			alert.Time = time.Unix(second, 0)
-			correlator.Observe(rule, alert, event.Details(rule.AppendPassed(nil, e)))
+			hit := fed{rule: rule, passed: event.Details(rule.AppendPassed(nil, e))}
+			if hit.alert.Record = uint64(i); second >= 0 {
+				hit.alert.Time = time.Unix(second, 0)
+			}
+			hits = append(hits, hit)
 		}
 	}
-	correlator.Finish()
-	return cited, correlator.Notes()
+	for level := 1; level <= set.Levels(); level++ {
+		correlator := set.NewCorrelator(level, func(rule *Rule, a *event.Alert, passed event.Details) {
+			if hits = append(hits, fed{rule, *a, passed}); !rule.Silent {
+				cited = append(cited, int(a.Time.Unix()))
+			}
+		})
+		correlator.limit = limit
+		slices.SortStableFunc(hits, func(a, b fed) int { return a.alert.Time.Compare(b.alert.Time) })
+		for _, hit := range hits {
+			correlator.Observe(hit.rule, &hit.alert, hit.passed)
+		}
+		correlator.Finish()
+		notes = append(notes, correlator.Notes()...)
+	}
+	return cited, notes
 }
 
 func TestCorrelationTypes(t *testing.T) {
@@ -48,6 +67,11 @@ func TestCorrelationTypes(t *testing.T) {
 		{"count starts afresh", "type: event_count, rules: [a, b], condition: {gt: 1}", "0 a, 1 b, 2 a, 3 a, 4 a", []int{1, 3}},
 		{"groups ignore case", "type: event_count, rules: a, condition: {gte: 2}", "0 a U=x, 1 a U=y, 2 a U=X", []int{2}},
 		{"range waits for the end", "type: event_count, rules: a, condition: {gt: 1, lte: 2}", "0 a, 1 a, 2 a, 20 a, 21 a, 40 a", []int{21}},
+		{"range slides", "type: event_count, rules: a, condition: {gte: 4, lte: 5}", "0 a, 8 a, 9 a, 11 a, 12 a, 13 a", []int{13}},
+		{"one event, two rules", "type: event_count, rules: [a, b], condition: {gte: 2}", "0 ab, 20 ab, 21 ab", []int{21}},
+		{"one event, two steps", "type: temporal_ordered, rules: [a, b]", "0 ab, 20 ab, 21 ab", []int{21}},
+		{"one instant", "type: temporal_ordered, rules: [a, b, c]", "5 c, 5 b, 5 a", []int{5}},
+		{"no time", "type: temporal_ordered, rules: [a, b]", "-1 b", nil},
 		{"fewer than", "type: event_count, rules: a, condition: {lt: 2}", "0 a, 1 a, 20 a", []int{20}},
 		{"not equal", "type: event_count, rules: a, condition: {neq: 2}", "0 a, 1 a, 20 a", []int{20}},
 		{"distinct values", "type: value_count, rules: a, condition: {field: V, gte: 2}", "0 a V=x, 1 a V=X, 12 a V=y, 13 a, 14 a V=x", []int{14}},
@@ -80,7 +104,7 @@ title: outer
 correlation: {type: temporal_ordered, rules: [many, b], group-by: [User], timespan: 1m}
 ---
 name: many
-correlation: {type: event_count, rules: [a], group-by: [ComputerName], timespan: 10s, condition: {gte: 2}}
+correlation: {type: event_count, rules: [a], group-by: [ComputerName], timespan: 10s, condition: {gte: 2, lte: 9}}
 generate: true`)
 	cited, _ := replay(set, correlatorBytes, "0 b User=x", "1 a User=y", "2 a User=x", "3 b User=y", "4 b User=x")
 	if !slices.Equal(cited, []int{4}) {

@@ -115,6 +115,15 @@ func (x *expr) holds(s *subject) bool {
 	case opNot:
 		return !x.children[0].holds(s)
 	}
+	if x.field == wholeEvent && x.op == opCheck {
+		// A wildcard must not reach from one value into the next.
+		for i := range s.event.Fields {
+			if f := &s.event.Fields[i]; f.Name.Role.Shown() && x.check(s.event.Text(f), s) {
+				return true
+			}
+		}
+		return false
+	}
 	if s.event.Lists && x.field != wholeEvent && x.op != opPresent {
 		for f := range s.event.Members(x.field) {
 			if x.holdsFor(s.event.Text(f), s) {

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"lymer/internal/corpus"
 	"lymer/internal/event"
@@ -25,18 +26,20 @@ func TestBadRuleIsNamedAndCostsNoOther(t *testing.T) {
 	}
 	correlation := func(text string) string { return "title: c\nname: c\ncorrelation: {" + text + "}" }
 	for text, want := range map[string]string{
-		search("A|contain: a"):       `rules.yml:11: A: unknown modifier "contain"`,
-		search("A|re: '(?<!a)b'"):    "rules.yml:11: A: error parsing regexp",
-		search("A|cidr: 10.0.0/8"):   "not an address range",
-		search("A|gt: many"):         "not a number",
-		search("A|exists: maybe"):    "true or false",
-		search("A|base64: 'a*'"):     "has a wildcard",
-		search("A|re|cidr: a"):       "cannot be combined",
-		search("A|i: a"):             "must follow re",
-		search("A: []"):              "list of values is empty",
-		search("A: {B: c}"):          "rules.yml:11: expected a single value",
-		search("A: a\n    A: b"):     `rules.yml:12: "A" appears twice`,
-		search("A: 'a"):              "not valid YAML",
+		search("A|contain: a"):          `rules.yml:11: A: unknown modifier "contain"`,
+		search("A|re: '(?<!a)b'"):       "rules.yml:11: A: error parsing regexp",
+		search("A|cidr: 10.0.0/8"):      "not an address range",
+		search("A|gt: many"):            "not a number",
+		search("A|exists: maybe"):       "true or false",
+		search("A|base64: 'a*'"):        "has a wildcard",
+		search("A|re|cidr: a"):          "cannot be combined",
+		search("A|i: a"):                "must follow re",
+		search("A: []"):                 "list of values is empty",
+		search("A: {B: c}"):             "rules.yml:11: expected a single value",
+		search("A: a\n    A: b"):        `rules.yml:12: "A" appears twice`,
+		search("A: 'a"):                 "not valid YAML",
+		search("A: a\n  timeframe: 5m"): "timeframe left Sigma",
+		search("A: &a " + strings.Repeat("x", 9000) + "\n    B: [" + strings.Repeat("*a, ", 99) + "b]"): "aliases repeat",
 		search("{}"):                 "would match every event",
 		condition("s and t"):         `rules.yml:10: condition: no search is named "t"`,
 		condition("(s"):              "not closed",
@@ -151,11 +154,11 @@ func FuzzRule(f *testing.F) {
 	f.Add(goodRule+"---\ntitle: c\ncorrelation: {type: value_percentile, rules: [good], timespan: 1m, condition: {field: A, lt: 2}}", "a")
 	f.Fuzz(func(t *testing.T, text, value string) {
 		set := compileText(text)
-		matcher, correlator := set.NewMatcher(), set.NewCorrelator(func(*event.Alert) {})
+		matcher, correlator := set.NewMatcher(), set.NewCorrelator(1, func(*Rule, *event.Alert, event.Details) {})
 		e := newEvent("A="+value, "B=::1")
 		checkAgreement(t, set, matcher, e)
 		for _, rule := range matcher.Match(e) {
-			correlator.Observe(rule, &event.Alert{}, event.Details(rule.AppendPassed(nil, e)))
+			correlator.Observe(rule, &event.Alert{Activity: event.Activity{Origin: event.Origin{Time: time.Unix(1, 0)}}}, event.Details(rule.AppendPassed(nil, e)))
 		}
 		correlator.Finish()
 	})

@@ -24,7 +24,7 @@ func newEvent(fields ...string) *event.Event {
 
 func compileText(text string) *Set {
 	definitions, problems := Parse("rules.yml", []byte(text))
-	set := Compile(definitions, Options{Placeholders: map[string][]string{"Admins": {"adm_*", "root"}, "lan": {"10.0.0.0/8"}}})
+	set := Compile(definitions, Options{Placeholders: map[string][]string{"Admins": {"adm_*", "root"}, "none": {}, "lan": {"10.0.0.0/8"}}})
 	set.Problems = append(problems, set.Problems...)
 	return set
 }
@@ -110,11 +110,13 @@ func TestValuesAndModifiers(t *testing.T) {
 		{`{A|expand: 'corp\\%admins%'}`, events{`A=CORP\adm_1`, `A=corp\root`}, events{`A=corp\%admins%`}},
 		{`{A|expand: '\%a%Admins%'}`, events{"A=%aroot"}, events{"A=root"}},
 		{`{A: '%admins%'}`, events{"A=%admins%"}, events{"A=root"}},
+		{`{A|re|expand: '^x%admins%$'}`, events{"A=xadm_1", "A=xroot"}, events{"A=x"}},
+		{`{A|re|expand: 'x%none%'}`, nil, events{"A=x"}},
 		{`{A|cidr|expand: '%lan%'}`, events{"A=10.0.0.1"}, events{"A=11.0.0.1"}},
 		{`{EventID: [1, 2]}`, events{"EventID=7"}, nil},
 		{`{EventID: 7}`, nil, events{"EventID=7"}},
 		{`[{A: a}, {B: b, C: c}]`, events{"A=a", "B=b&&C=c"}, events{"B=b"}},
-		{`[evil, 'b*d thing']`, events{"A=x&&B=so EVIL", "A=a bad thing"}, events{"evil=x", "A=ev&&B=il"}},
+		{`[evil, 'b*d thing']`, events{"A=x&&B=so EVIL", "A=a bad thing"}, events{"evil=x", "A=ev&&B=il", "A=b&&B=d thing"}},
 		{`{'|all': [one, two]}`, events{"A=one&&B=two"}, events{"A=one"}},
 	} {
 		t.Run(c.search, func(t *testing.T) {
@@ -182,6 +184,17 @@ func TestAnyMemberOfAListMayMatch(t *testing.T) {
 		e.Lists = true
 		if got := checkAgreement(t, set, set.NewMatcher(), e); got != want {
 			t.Errorf("%s: %d hits", members, got)
+		}
+	}
+}
+
+func TestOnlyKeywordRulesSeeGenericEvents(t *testing.T) {
+	for condition, want := range map[string]int{"k": 1, "k and not other": 1, "k and f": 0, "k or f": 0, "not other": 0, "f": 0} {
+		e := newEvent("A=evil")
+		e.Kind = &event.Kind{Generic: true}
+		set := mustCompile(t, ruleWith("k: [evil], f: {A: evil}, other: {B: b}, condition: "+condition))
+		if got := checkAgreement(t, set, set.NewMatcher(), e); got != want {
+			t.Errorf("%s: %d hits", condition, got)
 		}
 	}
 }

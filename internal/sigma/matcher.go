@@ -83,7 +83,7 @@ func (m *Matcher) meet(kind *event.Kind) *program {
 	}
 	rules := m.set.rulesFor(kind)
 	for _, rule := range rules {
-		m.fed[rule.Index] = true
+		m.fed[rule.Index] = m.fed[rule.Index] || !kind.Generic
 	}
 	m.programs[kind] = m.set.programFor(kind, rules)
 	return m.programs[kind]

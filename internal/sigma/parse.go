@@ -11,12 +11,17 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-// maxValues bounds one rule, which YAML's aliases could otherwise make huge from a small file.
-const maxValues = 1_000_000
+// Limits on one rule, which YAML's aliases could otherwise make huge from a small file.
+const (
+	maxValues = 1_000_000
+	// maxRepetition is how many times the size of its file a file's values may come to.
+	maxRepetition = 16
+)
 
 // Parse reads each YAML document of a rule file. A bad document costs only
 // itself, unless the YAML is so broken that the next one cannot be found.
 func Parse(path string, text []byte) (definitions []*Definition, problems []*Problem) {
+	p := parser{room: maxRepetition * len(text)}
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	for {
 		var document yaml.Node
@@ -29,7 +34,7 @@ func Parse(path string, text []byte) (definitions []*Definition, problems []*Pro
 		if isNull(root) {
 			continue
 		}
-		var p parser
+		p.problem, p.values = nil, 0
 		definition := p.definition(root)
 		if p.problem != nil {
 			p.problem.Path = path
@@ -52,6 +57,7 @@ func yamlProblem(path string, err error) *Problem {
 type parser struct {
 	problem *Problem
 	values  int
+	room    int // in bytes
 }
 
 func (p *parser) fail(at *yaml.Node, format string, args ...any) {
@@ -116,6 +122,8 @@ func (p *parser) detection(d *Definition, section string, node *yaml.Node) {
 			d.Conditions, d.ConditionLine = p.texts(value), key.Line
 		case key.Value == "rules" && section == "filter":
 			d.Filters = p.texts(value)
+		case key.Value == "timeframe":
+			p.fail(key, "timeframe left Sigma in version 2: write a correlation rule")
 		default:
 			d.Searches = append(d.Searches, p.search(key.Value, value))
 		}
@@ -160,7 +168,9 @@ func (p *parser) search(name string, node *yaml.Node) Search {
 }
 
 func (p *parser) addValue(item *Item, node *yaml.Node) {
-	switch p.values++; {
+	switch p.values, p.room = p.values+1, p.room-len(node.Value)-1; {
+	case p.room < 0:
+		p.fail(node, "aliases repeat the file's values more than %d times over", maxRepetition)
 	case p.values > maxValues:
 		p.fail(node, "the rule has more than %d values", maxValues)
 	case isNull(node):

@@ -58,9 +58,8 @@ func parsePattern(value string, placeholders bool) pattern {
 	return p.with(piece{plain, string(run)})
 }
 
-// with returns p followed by more, with neighbouring runs merged. It leaves p as it was.
+// with appends pieces, merging neighbouring runs. Like append, it may change p.
 func (p pattern) with(more ...piece) pattern {
-	p = append(make(pattern, 0, len(p)+len(more)), p...)
 	for _, next := range more {
 		switch last := len(p) - 1; {
 		case next.kind == plain && next.text == "":
@@ -216,7 +215,7 @@ func (p pattern) substituted(kind pieceKind, choices func(piece) []pattern) []pa
 		for _, start := range results {
 			for _, option := range options {
 				if len(longer) <= maxValues {
-					longer = append(longer, start.with(option...))
+					longer = append(longer, slices.Clone(start).with(option...))
 				}
 			}
 		}

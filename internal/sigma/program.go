@@ -45,12 +45,32 @@ const (
 
 // AppliesTo reports whether the rule's logsource takes in events of this kind.
 func (r *Rule) AppliesTo(kind *event.Kind) bool {
-	l := r.Source.Logsource
-	return r.logic != nil && kind.Within(l.Product, l.Category, l.Service)
+	if l := r.Source.Logsource; r.logic != nil && (!kind.Generic || l == Logsource{}) {
+		return kind.Within(l.Product, l.Category, l.Service)
+	}
+	return r.logic != nil && r.logic.needsKeyword() && r.logic.onlyKeywords()
+}
+
+func (x *expr) needsKeyword() bool {
+	switch x.op {
+	case opAnd:
+		return slices.ContainsFunc(x.children, (*expr).needsKeyword)
+	case opOr:
+		return !slices.ContainsFunc(x.children, func(child *expr) bool { return !child.needsKeyword() })
+	}
+	return x.op >= opWords && x.field == wholeEvent
+}
+
+// onlyKeywords allows fields in a rule's exclusions.
+func (x *expr) onlyKeywords() bool {
+	return x.op == opNot || x.field == wholeEvent && !slices.ContainsFunc(x.children, func(child *expr) bool { return !child.onlyKeywords() })
 }
 
 // rulesFor returns the detection rules that apply to a kind, in order.
 func (set *Set) rulesFor(kind *event.Kind) (rules []*Rule) {
+	if kind.Generic {
+		return slices.DeleteFunc(slices.Clone(set.Rules), func(r *Rule) bool { return !r.AppliesTo(kind) })
+	}
 	for _, group := range set.byLogsource {
 		if group[0].AppliesTo(kind) {
 			rules = append(rules, group...)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"regexp/syntax"
-	"slices"
 	"strings"
 	"sync"
 
@@ -15,7 +14,10 @@ import (
 func regexpTest(field event.Key, source string) (*expr, error) {
 	tree, err := syntax.Parse(source, syntax.Perl)
 	if err != nil {
-		return nil, fmt.Errorf("%w (look-around and back-references are not part of Sigma)", err)
+		if strings.Contains(source, "(?=") || strings.Contains(source, "(?!") || strings.Contains(source, "(?<") {
+			err = fmt.Errorf("%w (look-around is not part of Sigma)", err)
+		}
+		return nil, err
 	}
 	// Most expressions never run, and compiling them all would slow every start.
 	re := &expression{
@@ -84,10 +86,14 @@ func shortestMatch(re *syntax.Regexp) (size int) {
 // expandedRegexp replaces each placeholder with a choice of its values.
 func expandedRegexp(source string, values func(name string) []string) string {
 	return regexp.MustCompile(`%[\w.-]+%`).ReplaceAllStringFunc(source, func(mark string) string {
-		quoted := slices.Clone(values(strings.Trim(mark, "%")))
-		for i, value := range quoted {
-			quoted[i] = regexp.QuoteMeta(value)
+		choices := []string{`[^\x00-\x{10FFFF}]`} // matches nothing, as an empty list should
+		for _, value := range values(strings.Trim(mark, "%")) {
+			var choice strings.Builder
+			for _, piece := range parsePattern(value, false) {
+				choice.WriteString(map[pieceKind]string{plain: regexp.QuoteMeta(piece.text), anyRun: ".*", anyOne: "."}[piece.kind])
+			}
+			choices = append(choices, choice.String())
 		}
-		return "(?:" + strings.Join(quoted, "|") + ")"
+		return "(?:" + strings.Join(choices, "|") + ")"
 	})
 }

@@ -40,6 +40,7 @@ type Rule struct {
 
 	logic  *expr
 	feeds  []feed
+	level  int      // of a correlation: one more than the highest of the rules that it names
 	passes []string // the fields that correlations need from its hits
 }
 

@@ -12,19 +12,35 @@ type window struct {
 	hits   []hit
 	counts map[string]int // of each value, or of each input for the temporal types
 	sum    float64
-	// chains[i] is the latest start of a run of inputs 0 to i in order.
-	chains []time.Time
-	last   *cited // kept only by correlations that are judged at the end
+	steps  []step // by input, for temporal_ordered
+	// Correlations that are judged later keep what they will cite.
+	last *cited
+	peak float64
+	from time.Time
+}
+
+// A step is how far a sequence has come.
+type step struct {
+	start   time.Time  // the latest of any run of the inputs up to this one, in order
+	by      occurrence // the event that ended that run
+	earlier time.Time  // start, as it was before that event
+	seen    occurrence // this input's latest hit
+}
+
+// An occurrence tells one event from another.
+type occurrence struct {
+	time       time.Time
+	id, record uint64
 }
 
 type hit struct {
-	time   time.Time
+	occurrence
 	value  string
 	number float64
 }
 
 // hitBytes is about what a hit costs besides its value, with its share of queue and map.
-const hitBytes = 160
+const hitBytes = 176
 
 func (w *window) add(c *correlation, input int, h hit) {
 	w.hits, w.sum = append(w.hits, h), w.sum+h.number
@@ -37,14 +53,31 @@ func (w *window) add(c *correlation, input int, h hit) {
 	if c.Type != "temporal_ordered" {
 		return
 	}
-	if w.chains == nil {
-		w.chains = make([]time.Time, len(c.inputs))
+	if w.steps == nil {
+		w.steps = make([]step, len(c.inputs))
 	}
-	if input == 0 {
-		w.chains[0] = h.time
-	} else if before := w.chains[input-1]; before.After(w.chains[input]) {
-		w.chains[input] = before
+	if w.steps[input].seen = h.occurrence; input == 0 {
+		w.steps[0].reach(h.time)
 	}
+	// Events of the same instant may have come in any order. One event cannot be two steps.
+	for i := max(input, 1); i < len(w.steps) && w.steps[i].seen.time.Equal(h.time); i++ {
+		if before, s := w.steps[i-1], &w.steps[i]; before.by == s.seen {
+			s.reach(before.earlier)
+		} else {
+			s.reach(before.start)
+		}
+	}
+}
+
+// reach notes that the step's latest hit ends a run that began at start.
+func (s *step) reach(start time.Time) {
+	if start.IsZero() || start.Before(s.start) {
+		return
+	}
+	if s.by != s.seen {
+		s.earlier = s.start
+	}
+	s.start, s.by = start, s.seen
 }
 
 // dropOldest returns the bytes that it freed.
@@ -67,8 +100,8 @@ func (w *window) judge(c *correlation) (measured float64, met bool) {
 	case "value_count", "temporal":
 		measured = float64(len(w.counts))
 	case "temporal_ordered":
-		for _, start := range w.chains {
-			if !start.Before(w.hits[0].time) {
+		for _, s := range w.steps {
+			if !s.start.Before(w.hits[0].time) {
 				measured++
 			}
 		}

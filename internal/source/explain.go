@@ -2,7 +2,6 @@ package source
 
 import (
 	"bytes"
-	"cmp"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -11,23 +10,36 @@ import (
 	"sync"
 )
 
+// Dismiss marks a file as Ignored, and reports true, if its name or kind shows that
+// it is no log. It comes before the Formats, which might find a table in a README.
+func Dismiss(file *File, head []byte) bool {
+	file.Ignored = noLog(file.Path, baseName(file), head)
+	return file.Ignored != ""
+}
+
 // Explain fills in the account of a file that no Format recognised. What is
 // plainly no log is Ignored. Anything else gets an Error, so that a log that
 // could not be read is never taken for one with nothing in it.
 func Explain(file *File, head []byte) {
-	name := strings.ToLower(path.Base(filepath.ToSlash(file.Path)))
-	if file.Ignored = noLog(file.Path, name, head); file.Ignored == "" {
+	switch name := baseName(file); {
+	case Dismiss(file, head):
+	case !isText(head) && kindByExtension(path.Ext(name)) != "":
+		file.Ignored = kindByExtension(path.Ext(name))
+	case isText(head) && !namedAsLog(name) && isProse(head):
+		file.Ignored = "prose"
+	default:
 		file.Error = looksLike(guess(name, head))
 	}
 }
 
+func baseName(file *File) string { return strings.ToLower(path.Base(filepath.ToSlash(file.Path))) }
+
 func looksLike(kind string) string {
-	return "looks like " + kind + "; this version reads EVTX, and Windows events as JSON"
+	return "looks like " + kind + ", which Lymer cannot read"
 }
 
 // noLog says what the file is, if it is plainly no log.
 func noLog(fullPath, name string, head []byte) string {
-	extension := path.Ext(name)
 	switch {
 	case len(head) == 0, len(head) < HeadSize-len("\ufeff") && len(bytes.TrimSpace(head)) == 0:
 		return "an empty file"
@@ -36,21 +48,17 @@ func noLog(fullPath, name string, head []byte) string {
 	case isOwnOutput(name, head):
 		return "Lymer's own output"
 	case !isText(head):
-		return cmp.Or(kindByMagic(head), kindByExtension(extension))
+		return kindByMagic(head)
 	case hasAt(head, 0, "%PDF-"), hasAt(head, 0, `{\rtf`):
 		return "a document"
+	case hasAt(head, 0, `{"`): // records, whatever the name says
+		return ""
 	case hasAt(head, 0, "#!"):
 		return "a script"
 	case isPaperwork(name):
 		return "a document"
 	}
-	if kind := kindByExtension(extension); kind != "" {
-		return kind
-	}
-	if !namedAsLog(name) && isProse(head) {
-		return "prose"
-	}
-	return ""
+	return kindByExtension(path.Ext(name))
 }
 
 func isOwnOutput(name string, head []byte) bool {
@@ -155,26 +163,13 @@ func guess(name string, head []byte) string {
 	case hasAt(head, 0, "\xd4\xc3\xb2\xa1"), hasAt(head, 0, "\xa1\xb2\xc3\xd4"), hasAt(head, 0, "\x4d\x3c\xb2\xa1"), hasAt(head, 0, "\n\r\r\n"):
 		return "a packet capture"
 	case hasAt(head, 0, "LPKSHHRH"):
-		return "a systemd journal"
+		return "a systemd journal (export it with journalctl -o json)"
 	case !isText(head):
 		return "binary data"
 	case hasAt(text, 0, "<") && bytes.IndexAny(text, "0123456789") != 1, hasAt(text, 0, "- <"): // <13> starts syslog
-		return "XML"
-	case hasAt(text, 0, "{"), hasAt(text, 0, "[") && hasAt(bytes.TrimSpace(text[1:]), 0, "{"):
-		return "JSON that holds no Windows events"
-	case hasAt(text, 0, "#separator"):
-		return "a Zeek log"
-	case bytes.Contains(text, []byte("msg=audit(")):
-		return "a Linux audit log"
-	case isTableHeader(text):
-		return "CSV"
+		return "XML that holds no Windows events"
+	case hasAt(text, 0, "{"), hasAt(text, 0, "["):
+		return "JSON that holds no records"
 	}
-	return "syslog or other lines of text"
-}
-
-func isTableHeader(text []byte) bool {
-	line, _, _ := bytes.Cut(text, []byte("\n"))
-	return !clockTime().Match(line) && slices.ContainsFunc([]string{",", ";", "\t"}, func(separator string) bool {
-		return bytes.Count(line, []byte(separator)) >= 2
-	})
+	return "text with neither a header row nor times at the start of its lines"
 }

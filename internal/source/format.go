@@ -3,8 +3,6 @@ package source
 
 import (
 	"io"
-	"path/filepath"
-	"strings"
 
 	"lymer/internal/event"
 )
@@ -76,10 +74,4 @@ type File struct {
 	// Ignored says why the file was taken to be no log.
 	Ignored string   `json:"ignored,omitempty"`
 	Notes   []string `json:"notes,omitempty"`
-}
-
-// IsResult reports whether a file is one that a hunt wrote. Some are JSON, and a
-// second hunt of the same folder must not take them for logs.
-func IsResult(file *File, head []byte) bool {
-	return isOwnOutput(strings.ToLower(filepath.Base(file.Path)), head)
 }

@@ -35,6 +35,9 @@ type clock struct {
 	set      bool
 	offset   time.Duration // added to shippers' stamps
 	zoneless bool
+	settled  bool          // by Sysmon's evidence, or because the stamps need none
+	late     time.Duration // an offset that showed only after earlier events had gone without
+	sampler  *decoder
 }
 
 func (c *clock) timeOf(e *event.Event) time.Time {
@@ -59,11 +62,21 @@ func (c *clock) stamp(e *event.Event) (t time.Time, native, zoned bool) {
 	return time.Time{}, true, true
 }
 
-// calibrate takes an offset only when it is one that zones have, and most of the evidence agrees on it.
-func (c *clock) calibrate(data []byte, spans []span) {
+// check sets the clock from a file's first batch. While that has shown nothing, it glances at each later one.
+func (c *clock) check(data []byte, spans []span) {
+	if !c.set {
+		c.set, c.sampler = true, newDecoder()
+		c.offset = c.sample(data, spans)
+		c.zoneless = c.zoneless && !c.settled
+	} else if !c.settled {
+		c.late = c.sample(data, spans[:min(len(spans), 4)])
+	}
+}
+
+// sample returns an offset only when it is one that zones have, and most of the evidence agrees on it.
+func (c *clock) sample(data []byte, spans []span) time.Duration {
 	const enough, step, slack, widest = 15, 15 * time.Minute, 3 * time.Minute, 26 * time.Hour
-	c.set = true
-	d, votes, samples := newDecoder(), map[time.Duration]int{}, 0
+	d, votes, samples := c.sampler, map[time.Duration]int{}, 0
 	for i, span := range spans {
 		record := data[span.from:span.to]
 		if span.problem != "" || i > 0 && !bytes.Contains(record, []byte("UtcTime")) {
@@ -74,6 +87,7 @@ func (c *clock) calibrate(data []byte, spans []span) {
 		}
 		stamped, native, zoned := c.stamp(&d.record)
 		if c.zoneless = c.zoneless || !zoned; native {
+			c.settled = true
 			break
 		}
 		// Connections and DNS queries are timed by a clock that drifts by hours.
@@ -90,15 +104,19 @@ func (c *clock) calibrate(data []byte, spans []span) {
 	}
 	for offset, count := range votes {
 		if 2*count > samples {
-			c.offset, c.zoneless = offset, false
+			c.settled = true
+			return offset
 		}
 	}
+	return 0
 }
 
 func (c *clock) notes() []string {
 	switch {
 	case c.offset != 0:
 		return []string{fmt.Sprintf("its times were moved by %+g hours, to agree with Sysmon's UtcTime", c.offset.Hours())}
+	case c.late != 0:
+		return []string{fmt.Sprintf("Sysmon's UtcTime, which comes only late in it, is %+g hours from its times; they were left as they are", c.late.Hours())}
 	case c.zoneless:
 		return []string{fmt.Sprintf("its times carry no zone and were read as %s; --tz names another", c.zone)}
 	}

@@ -108,7 +108,11 @@ func (d *decoder) readWindows(data []byte) int {
 func (d *decoder) readHeader() bool {
 	e := d.event
 	for _, field := range d.hidden {
-		if payload := e.Field(field.Name.Key); payload != nil {
+		if field.Name.Role == event.Payload {
+			if e.Field(event.ProviderName.Key) == nil {
+				field.Name = event.ProviderName
+			}
+		} else if payload := e.Field(field.Name.Key); payload != nil {
 			payload.Name = d.keys.named([]byte(field.Name.Text)).name
 		}
 		e.Add(field.Name, field.Raw, field.Encoding)

@@ -13,7 +13,7 @@ const envelopeReach = 2048
 
 func namesRecords(key []byte) bool {
 	switch string(key) {
-	case "Records", "records", "Events", "value", "items", "entries":
+	case "Records", "records", "Events", "Event", "value", "items", "entries", "events", "logEvents":
 		return true
 	}
 	return false
@@ -22,7 +22,7 @@ func namesRecords(key []byte) bool {
 // namesPaperwork reports whether a member only describes the delivery.
 func namesPaperwork(key []byte) bool {
 	switch string(key) {
-	case "kind", "apiVersion", "metadata", "etag", "nextLink", "NextToken", "nextPageToken", "ResponseMetadata":
+	case "kind", "apiVersion", "metadata", "etag", "nextLink", "NextToken", "nextPageToken", "ResponseMetadata", "nextToken", "searchedLogStreams":
 		return true
 	}
 	return bytes.HasPrefix(key, []byte("@odata."))
@@ -40,7 +40,8 @@ func opensEnvelope(data []byte) int {
 		return 0 // Kubernetes begins every record so
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
-	if key := skipPaperwork(decoder); !namesRecords([]byte(key)) {
+	// A Google Workspace record has a list of events of its own, but never first.
+	if key := skipPaperwork(decoder); !namesRecords([]byte(key)) || key == "events" && !bytes.HasPrefix(rest, []byte(key)) {
 		return 0
 	}
 	if open, _ := decoder.Token(); open != json.Delim('[') {

@@ -108,12 +108,24 @@ func TestUnnamedAndEmptyValues(t *testing.T) {
 		system + `{"Data":{"#text":["a","b"]}}}}`:                                                      {"Data": "a\nb"},
 		system + `{"Data":{"@Name":"New Value"}}}}`:                                                    {"NewValue": ""},
 		system + `{"A":null,"Channel":"Security"}}}`:                                                   {"A": "", "Channel": "Security", ".channel": "Windows PowerShell"},
+		`{"SourceName":"User","EventID":1116,"Provider_Name":"P"}`:                                     {"SourceName": "User", "Provider_Name": "P"},
 		`{"EventID":104,"Channel":"Security","System_Channel":"System"}`:                               {"Channel": "Security", ".channel": "System"},
 		`{"EventID":400,"Channel":"Windows PowerShell","Message":"m","Keywords":-9223372036854775808}`: {"Data": "m", "Keywords": "0x8000000000000000"},
 		`{"winlog":{"event_id":400,"channel":"Application","event_data":{"param2":"b","param1":"a"}}}`: {"Data": "a\nb", "param1": "a"},
 	} {
 		checkFields(t, text, want)
 	}
+}
+
+func TestWhatWinlogbeatMovedComesBack(t *testing.T) {
+	beat := func(channel string, code int, rest string) string {
+		return fmt.Sprintf(`{"winlog":{"channel":%q,"event_id":%d},%s}`, channel, code, rest)
+	}
+	checkFields(t, beat(sysmonChannel, 1, `"process":{"hash":{"md5":"aa"},"pe":{"imphash":"bb"}},"user":{"domain":"D","name":"u"}`),
+		map[string]string{"Hashes": "MD5=aa,IMPHASH=bb", "User": `D\u`})
+	checkFields(t, beat(sysmonChannel, 13, `"registry":{"data":{"strings":["4"],"type":"SZ_DWORD"}}`), map[string]string{"Details": "DWORD (0x00000004)"})
+	checkFields(t, beat("P/Operational", 4103, `"message":"Get-Item\n\nContext:\n Host = x\nUser Data:"`),
+		map[string]string{"Payload": "Get-Item", "ContextInfo": " Host = x"})
 }
 
 func TestOtherRecordsKeepTheirOwnNamesBesideWindowsEvents(t *testing.T) {
@@ -170,20 +182,22 @@ func TestDamageCostsOnlyItself(t *testing.T) {
 	one, two := record(1), record(2)
 	between := func(text string) string { return one + "\n" + text + "\n" + two }
 	for name, c := range map[string]struct{ text, problem string }{
-		"title":              {"Export of today\n" + one + "\n" + two, "line 1: not a JSON object"},
-		"text in brackets":   {between("[INFO] rotated"), "line 2: not a JSON object"},
-		"cut first line":     {one[:30] + "\n" + one + "\n" + two, "line 1: the record is cut short"},
-		"cut inside a list":  {one[:41] + "\n" + one + "\n" + two, "line 1: the record is cut short"},
-		"cut line":           {between(one[:45]), "line 2: the record is cut short"},
-		"cut last line":      {one + "\n" + two + "\n" + one[:13], "line 3: the record is cut short"},
-		"cut array":          {"[" + one + ",\n" + two + ",\n", "line 3: the file ends inside its array"},
-		"cut indented":       {indented(one) + "\n" + indented(one)[:25] + "\n" + indented(two), "line 18: the record is cut short"},
-		"more than records":  {`{"items":[` + one + "," + two + `],"user":"u"}`, "line 1: what follows the list"},
-		"bad syntax":         {between(`{"EventID":1,"A" 2}`), "line 2: not valid JSON: expected a colon at byte 18"},
-		"too deep":           {between(`{"a":` + strings.Repeat("[", 1e6) + "}"), "line 2: the record nests deeper than the limit"},
-		"too many fields":    {between("{" + strings.Repeat(`"a":1,`, maxFields+1) + `"a":1}`), "line 2: the record has more fields than the limit"},
-		"too long":           {between(`{"a":"` + strings.Repeat("x", maxRecord+1<<20) + `"}`), "line 2: the record is longer than the limit"},
-		"text after the end": {one + "\n" + two + " oops", "line 2: text that is not JSON follows"},
+		"title":                   {"Export of today\n" + one + "\n" + two, "line 1: not a JSON object"},
+		"text in brackets":        {between("[INFO] rotated"), "line 2: not a JSON object"},
+		"cut first line":          {one[:30] + "\n" + one + "\n" + two, "line 1: the record is cut short"},
+		"cut inside a list":       {one[:41] + "\n" + one + "\n" + two, "line 1: the record is cut short"},
+		"cut line":                {between(one[:45]), "line 2: the record is cut short"},
+		"cut last line":           {one + "\n" + two + "\n" + one[:13], "line 3: the record is cut short"},
+		"cut array":               {"[" + one + ",\n" + two + ",\n", "line 3: the file ends inside its array"},
+		"cut indented":            {indented(one) + "\n" + indented(one)[:25] + "\n" + indented(two), "line 18: the record is cut short"},
+		"more than records":       {`{"items":[` + one + "," + two + `],"user":"u"}`, "line 1: what follows the list"},
+		"stray quote in an array": {"[" + one + `,{"EventID":1,"x":"a"b"},` + two + "]", "line 1: not valid JSON"},
+		"lost brace in an array":  {"[" + one + `,{"EventID":1,"x":{"a":1,` + two + "]", "line 1: the record is cut short"},
+		"bad syntax":              {between(`{"EventID":1,"A" 2}`), "line 2: not valid JSON: expected a colon at byte 18"},
+		"too deep":                {between(`{"a":` + strings.Repeat("[", 1e6) + "}"), "line 2: the record nests deeper than the limit"},
+		"too many fields":         {between("{" + strings.Repeat(`"a":1,`, maxFields+1) + `"a":1}`), "line 2: the record has more fields than the limit"},
+		"too long":                {between(`{"a":"` + strings.Repeat("x", maxRecord+1<<20) + `"}`), "line 2: the record is longer than the limit"},
+		"text after the end":      {one + "\n" + two + " oops", "line 2: text that is not JSON follows"},
 	} {
 		r := read(c.text)
 		if len(r.events) != 2 || r.events[1]["N"] != "2" || len(r.problems) != 1 || !strings.HasPrefix(r.problems[0], c.problem) {
@@ -192,6 +206,12 @@ func TestDamageCostsOnlyItself(t *testing.T) {
 		if !(Format{}).Recognise([]byte(c.text[:min(len(c.text), source.HeadSize)])) {
 			t.Errorf("%s: not recognised", name)
 		}
+	}
+}
+
+func TestEndlessNestingIsRefusedLineByLine(t *testing.T) {
+	if r := read(strings.Repeat("{\"a\":1,\n\"b\":\n", 40_000) + record(1)); len(r.events) != 1 {
+		t.Errorf("%d events", len(r.events))
 	}
 }
 
@@ -211,6 +231,7 @@ func TestOneFileEndsUpOnOneClock(t *testing.T) {
 	const marked, local = `"@timestamp":"2026-03-02T02:00:00Z"`, `"EventTime":"2026-03-02 02:00:00"`
 	for name, c := range map[string]struct{ text, time, note string }{
 		"local time marked Z":  {security(marked) + sysmon(1, marked, "08:59:58"), "09:00", "+7 hours"},
+		"shown too late":       {strings.Repeat(security(marked), clockSample/50) + strings.Repeat(sysmon(1, marked, "09:00:00"), 5000), "02:00", "left as they are"},
 		"right, but delayed":   {security(marked) + sysmon(1, marked, "01:58:30"), "02:00", ""},
 		"no zone's offset":     {security(marked) + sysmon(1, marked, "02:37:00"), "02:00", ""},
 		"a connection's clock": {security(marked) + sysmon(3, marked, "09:00:00"), "02:00", ""},

@@ -65,9 +65,10 @@ const (
 	asData          // XML's Data element: text, or a pair of name and text
 	asPairName
 	asPairText
-	asHidden  // a header field, written apart because the payload has one of its name
-	asEventID // a plain key that would be a Windows event's id
-	asBeat    // the object that marks a Winlogbeat record
+	asHidden     // a header field, written apart because the payload has one of its name
+	asSourceName // the provider, unless the record has one: Defender's payload uses the name too
+	asEventID    // a plain key that would be a Windows event's id
+	asBeat       // the object that marks a Winlogbeat record
 )
 
 type keyTree struct {

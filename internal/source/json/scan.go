@@ -20,6 +20,7 @@ type scanner struct {
 	pairName *key
 	pairText event.Field
 	items    []event.Field // of the arrays being read, to be joined
+	// Fields whose names depend on the rest of the record.
 	hidden   []event.Field
 	numbered bool // a plain record has what could be a Windows event id
 	ecs      bool // the record has Winlogbeat's own fields
@@ -232,7 +233,7 @@ func (s *scanner) take(k *key, value event.Field) {
 	case asEventID:
 		s.numbered = s.numbered || len(value.Raw) <= 12 && len(value.Raw) > 0 && value.Raw[0]-'0' <= 9
 		s.event.Add(k.name, value.Raw, value.Encoding)
-	case asHidden:
+	case asHidden, asSourceName:
 		s.hidden = append(s.hidden, value)
 	default:
 		if k.convert != nil {

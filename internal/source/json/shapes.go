@@ -90,7 +90,7 @@ var flatHeaders = map[string]string{
 	"eventid": "EventID", "event_id": "EventID",
 	"channel": "Channel", "log_name": "Channel",
 	"computer": "Computer", "Hostname": "Computer", "hostname": "Computer", "computer_name": "Computer",
-	"provider_name": "Provider_Name", "SourceName": "Provider_Name", "sourcename": "Provider_Name", "source_name": "Provider_Name",
+	"provider_name": "Provider_Name", "source_name": "Provider_Name",
 	"EventSourceName": "Provider_Name", "ProviderGuid": "Provider_Guid", "provider_guid": "Provider_Guid",
 	"eventrecordid": "EventRecordID", "recordnumber": "EventRecordID", "record_number": "EventRecordID",
 	"timecreated_systemtime": "TimeCreated_SystemTime",
@@ -120,6 +120,8 @@ func flatMeaning(name string) meaning {
 		header, known = name, true
 	}
 	switch {
+	case strings.EqualFold(name, "SourceName"):
+		return meaning{name: event.NewName(name, event.Payload), use: asSourceName}
 	case strings.HasPrefix(name, "System_"):
 		return meaning{name: event.NewName(strings.TrimPrefix(name, "System_"), event.Header), use: asHidden}
 	case known:

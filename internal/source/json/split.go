@@ -2,7 +2,6 @@ package json
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -63,9 +62,7 @@ func (s *splitter) Next(b *source.Batch) error {
 		used := s.cut(b.Data, f)
 		s.carry, s.offset = append(s.carry[:0], b.Data[used:]...), s.offset+int64(used)
 	}
-	if !s.clock.set {
-		s.clock.calibrate(b.Data, f.spans)
-	}
+	s.clock.check(b.Data, f.spans)
 	f.clock = s.clock
 	return nil
 }
@@ -186,46 +183,4 @@ func (s *splitter) measure(data []byte) (size int, whole bool) {
 		s.byLine = bytes.IndexByte(data[:size], '\n') < 0
 	}
 	return size, whole
-}
-
-// objectEnd follows brackets. Once a brace stands where no value can, the object
-// is damaged, and ends before the first line that could begin a record.
-func (s *splitter) objectEnd(data []byte, depth int) (size int, whole bool) {
-	lineEnd, suspect, expectsValue := -1, 0, false
-	for at := 0; at < len(data); at++ {
-		if at > lineEnd {
-			if lineEnd = bytes.IndexByte(data[at:], '\n'); lineEnd < 0 {
-				lineEnd = len(data) - at
-			}
-			lineEnd += at
-		}
-		switch c := data[at]; c {
-		case ' ', '\t', '\r':
-		case '\n':
-			if suspect == 0 && bytes.HasPrefix(data[at+1:], []byte("{")) {
-				suspect = at
-			}
-			if !expectsValue && bytes.HasPrefix(bytes.TrimLeft(data[at+1:], " \t"), []byte("{")) {
-				return cmp.Or(suspect, at), true
-			}
-		case '"':
-			end := stringEnd(data[:lineEnd], at+1)
-			if end < 0 {
-				end = lineEnd - 1
-			}
-			at, expectsValue = end, false
-		case '{', '[':
-			depth, expectsValue = depth+1, c == '['
-		case '}', ']':
-			if depth, expectsValue = depth-1, false; depth == 0 {
-				return at + 1, true
-			}
-		default:
-			expectsValue = c == ':' || c == ',' && depth > 1
-		}
-	}
-	if suspect > 0 && s.err != nil {
-		return suspect, true
-	}
-	return len(data), false
 }

@@ -1,6 +1,8 @@
 package json
 
 import (
+	"cmp"
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -70,10 +72,16 @@ var (
 		"IpAddress source.ip", "IpPort source.port", "WorkstationName source.domain")
 	scriptMoves = moves("ScriptBlockText powershell.file.script_block_text", "ScriptBlockId powershell.file.script_block_id", "Path file.path")
 
-	userName            = event.NewName("User", event.Payload)
-	ecsUser, ecsDomain  = event.KeyOf("user.name"), event.KeyOf("user.domain")
-	ecsNetworkDirection = event.KeyOf("network.direction")
-	initiatedName       = event.NewName("Initiated", event.Payload)
+	userName                      = event.NewName("User", event.Payload)
+	ecsUser, ecsDomain            = event.KeyOf("user.name"), event.KeyOf("user.domain")
+	ecsNetworkDirection           = event.KeyOf("network.direction")
+	payloadName, contextName      = event.NewName("Payload", event.Payload), event.NewName("ContextInfo", event.Payload)
+	hashesName, detailsName       = event.NewName("Hashes", event.Payload), event.NewName("Details", event.Payload)
+	ecsInvocation, ecsCommandLine = event.KeyOf("powershell.command.invocation_details.value"), event.KeyOf("process.command_line")
+	ecsData, ecsDataType          = event.KeyOf("registry.data.strings"), event.KeyOf("registry.data.type")
+	processHashes                 = moves("SHA1 process.hash.sha1", "MD5 process.hash.md5", "SHA256 process.hash.sha256", "IMPHASH process.pe.imphash")
+	fileHashes                    = moves("SHA1 file.hash.sha1", "MD5 file.hash.md5", "SHA256 file.hash.sha256", "IMPHASH file.pe.imphash")
+	initiatedName                 = event.NewName("Initiated", event.Payload)
 )
 
 // restoreMoved puts back what the modules moved, so that rules find it under Windows' names.
@@ -96,14 +104,51 @@ func restoreMoved(e *event.Event) {
 		if domain := e.Get(ecsDomain); domain != "" && e.Field(userName.Key) == nil {
 			e.AddText(userName, e.Join(domain, `\`, e.Get(ecsUser)))
 		}
+		restoreHashes(e)
+		if e.Code == 13 && e.Field(detailsName.Key) == nil {
+			restoreRegistryData(e)
+		}
 		if direction := e.Get(ecsNetworkDirection); e.Code == 3 && direction != "" && e.Field(initiatedName.Key) == nil {
 			e.AddText(initiatedName, strconv.FormatBool(direction == "egress" || direction == "outbound"))
 		}
+	case e.Code == 4103 && e.Field(contextKey) == nil:
+		payload, context, _ := strings.Cut(e.Get(event.RenderedMessage.Key), "\nContext:\n")
+		context, _, _ = strings.Cut(context, "\nUser Data:")
+		e.AddText(payloadName, cmp.Or(strings.TrimSpace(payload), e.Get(ecsInvocation)))
+		e.AddText(contextName, cmp.Or(context, e.Join("Host Application = ", e.Get(ecsCommandLine))))
 	case e.Code == 4104:
 		restore(scriptMoves)
 	case strings.EqualFold(e.Channel, "Security") && e.Code == 4688:
 		restore(newProcessMoves)
 	case strings.EqualFold(e.Channel, "Security"):
 		restore(securityMoves)
+	}
+}
+
+func restoreHashes(e *event.Event) {
+	hashes, joined := fileHashes, ""
+	if e.Code == 1 {
+		hashes = processHashes
+	}
+	for _, m := range hashes {
+		if hash := e.Get(m.to); hash != "" {
+			joined = e.Join(joined, ",", m.name.Text, "=", hash)
+		}
+	}
+	if joined != "" && e.Field(hashesName.Key) == nil {
+		e.AddText(hashesName, joined[1:])
+	}
+}
+
+// restoreRegistryData writes a number as Sysmon does.
+func restoreRegistryData(e *event.Event) {
+	number, err := strconv.ParseUint(e.Get(ecsData), 0, 64)
+	switch kind := e.Get(ecsDataType); {
+	case err == nil && strings.HasSuffix(kind, "DWORD"):
+		e.AddText(detailsName, fmt.Sprintf("DWORD (0x%08x)", number))
+	case err == nil && strings.HasSuffix(kind, "QWORD"):
+		e.AddText(detailsName, fmt.Sprintf("QWORD (0x%08x-0x%08x)", number>>32, uint32(number)))
+	default:
+		e.Alias(detailsName, ecsData)
 	}
 }

@@ -1,0 +1,119 @@
+package pipeline
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"lymer/internal/dialect"
+	"lymer/internal/event"
+	"lymer/internal/source"
+)
+
+// A log that does not say where or when it was written may be placed by what surrounds it.
+
+// shelf matches the folders that sort a machine's logs by kind or by time, and so name no machine.
+var shelf = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^([a-z]*[-_]?logs?|var|audit|auditd|journal|apache2?|httpd|nginx|suricata|zeek|w3svc\d+|logfiles|inetpub|` +
+		`winevt|system32|windows|evtx|csv|json|xml|exports?|\[?root\]?|[a-z]:?|(step|part|day|run|batch)[-_ ]?[\d_]+|[\d_-]+)$`)
+})
+
+// hostFolder returns the nearest folder above a log that could be named for its machine.
+func hostFolder(path string) string {
+	absolute, err := filepath.Abs(path)
+	if err != nil || path == source.StdinPath || strings.HasPrefix(path, source.StdinPath+"/") && strings.Count(path, "/") == 1 {
+		return ""
+	}
+	for folder := filepath.Dir(absolute); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if name := filepath.Base(folder); !shelf().MatchString(name) {
+			return name
+		}
+	}
+	return ""
+}
+
+// neighboursTried bounds the search for a dated log, and so what a folder of undated ones costs.
+const neighboursTried = 24
+
+// near gives a time for a log whose lines have no year: that of the nearest dated
+// log among the inputs, and otherwise when the file was last changed.
+func (in *Input) near(index int) (t time.Time, from string) {
+	own := in.Files[index]
+	others := slices.Concat(in.Files[max(index-neighboursTried, 0):index], in.Files[index+1:min(index+1+neighboursTried, len(in.Files))])
+	// A pipe can be read only once.
+	others = slices.DeleteFunc(others, func(other source.Input) bool { return other.Size <= 0 })
+	slices.SortStableFunc(others, func(a, b source.Input) int {
+		return cmp.Compare(sharedFolders(b.Path, own.Path), sharedFolders(a.Path, own.Path))
+	})
+	// An archive's other members are the nearest of all.
+	if own.Size > 0 {
+		others = slices.Insert(others, 0, own)
+	}
+	for _, other := range others[:min(len(others), neighboursTried)] {
+		if t, path := in.firstDate(other); !t.IsZero() {
+			return t, "the dates in " + path
+		}
+	}
+	if info, err := os.Stat(own.Path); err == nil && own.Size >= 0 {
+		return info.ModTime(), "the file's modification time"
+	}
+	return time.Time{}, ""
+}
+
+func sharedFolders(a, b string) int {
+	same := 0
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	return strings.Count(filepath.ToSlash(a[:same]), "/")
+}
+
+// A dating keeps the times of a log's first batch.
+type dating struct {
+	reader   *dialect.Reader
+	calendar event.Calendar
+	times    []time.Time
+}
+
+func (d *dating) Event(e *event.Event) {
+	e.Calendar = cmp.Or(e.Calendar, &d.calendar)
+	if d.reader.Classify(e); e.Time.Year() > 1990 {
+		d.times = append(d.times, e.Time)
+	}
+}
+
+func (*dating) Problem(source.Problem) {}
+
+// firstDate returns a typical time from the start of the first log in an input that states its years.
+func (in *Input) firstDate(input source.Input) (t time.Time, path string) {
+	input.Open(source.Options{}, func(file *source.File, content *source.Content) {
+		format := recognise(file, content)
+		if format < 0 || !t.IsZero() {
+			return
+		}
+		d, yearless := dating{reader: dialect.NewReader(in.Mappings...), calendar: in.Calendar}, false
+		d.calendar.Near = func() (time.Time, string) { yearless = true; return time.Time{}, "" }
+		var batch source.Batch
+		if formats[format].NewSplitter(content, d.calendar).Next(&batch) == nil && !yearless {
+			formats[format].NewDecoder().Decode(&batch, &d)
+		}
+		if !yearless && len(d.times) > 0 {
+			slices.SortFunc(d.times, time.Time.Compare)
+			t, path = d.times[len(d.times)/2], file.Path
+		}
+	})
+	return t, path
+}
+
+// recognise returns a position in formats, or -1.
+func recognise(file *source.File, content *source.Content) int {
+	if source.Dismiss(file, content.Head) {
+		return -1
+	}
+	return slices.IndexFunc(formats, func(f source.Format) bool { return f.Recognise(content.Head) })
+}
