@@ -1,5 +1,13 @@
 package dialect
 
 func networkProducts() []product {
-	return nil
+	return []product{
+		zeek(), suricata(), cowrie(),
+		argus(), cicFlowMeter(), unswNB15(), vmConnection(),
+		netfilter(), windowsFirewall(), applianceInLine(), appliance(), resolver(),
+		dhcpInSyslog(), dhcpLeaseFile(), dhcpKea(), dhcpWindows(),
+		webInLine(), webInJSON(), webServer(), webErrors(),
+		lanlAuthentication(), lanlProcesses(), lanlFlows(), lanlLookups(), lanlHosts(),
+		ecar(), cdmAvro(), cdm(windows), cdm("linux"),
+	}
 }

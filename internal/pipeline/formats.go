@@ -1,25 +1,43 @@
 package pipeline
 
 import (
+	"slices"
+
 	"lymer/internal/source"
 	"lymer/internal/source/auditd"
+	"lymer/internal/source/cef"
 	"lymer/internal/source/cri"
 	"lymer/internal/source/csv"
+	"lymer/internal/source/dhcp"
 	"lymer/internal/source/evtx"
+	"lymer/internal/source/ids"
 	"lymer/internal/source/json"
 	"lymer/internal/source/lines"
 	"lymer/internal/source/otlp"
+	"lymer/internal/source/research"
 	"lymer/internal/source/syslog"
+	"lymer/internal/source/web"
+	"lymer/internal/source/zeek"
 )
 
 // formats are tried in order, so a specific one comes before a general one.
-var formats = []source.Format{
+var formats = slices.Concat([]source.Format{
 	evtx.Format{},
 	otlp.Format{},
 	json.Format{},
 	auditd.Format{},
 	cri.Format(),
+	zeek.Format(),
+	web.W3C(),
+	web.Access(),
+	web.Errors(),
+	web.Squid(),
+	ids.Format(),
+	cef.Format(),
+	dhcp.Leases(),
+	dhcp.Audit(),
 	syslog.Format(),
+}, research.Formats(), []source.Format{
 	csv.Format{},
 	lines.Text(),
-}
+})

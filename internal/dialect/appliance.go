@@ -1,0 +1,144 @@
+package dialect
+
+import (
+	"strings"
+
+	"lymer/internal/event"
+	"lymer/internal/source/cef"
+)
+
+// The fields of CEF, of LEEF, and of Sentinel's CommonSecurityLog table, which holds CEF under other names.
+var (
+	applianceAction   = keys("act", "action", "DeviceAction")
+	applianceOutcome  = keys("outcome", "EventOutcome", "result", "status")
+	applianceTitle    = keys("Name", "Activity")
+	applianceClass    = keys("DeviceEventClassID")
+	applianceCategory = keys("cat", "DeviceEventCategory")
+	applianceUser     = keys("suser", "usrName", "duser", "accountName", "SourceUserName", "DestinationUserName")
+	applianceSource   = keys("src", "c6a2", "SourceIP")
+	applianceURL      = keys("request", "url", "RequestURL")
+	applianceSite     = keys("dhost", "DestinationHostName")
+)
+
+// applianceInLine unwraps CEF or LEEF from a syslog line.
+func applianceInLine() product {
+	parser := cef.NewParser()
+	var fields []event.Field
+	return product{
+		name: "cef", syntaxes: []string{"syslog", "text"},
+		recognises: func(e *event.Event) bool { return cef.Is(e.Get(wireMessage)) },
+		unwrap: func(e *event.Event) bool {
+			record := e.Get(wireMessage)
+			if fields = e.Unpack(fields); parser.AddFields(e, record) != nil {
+				wireRepack(e, fields)
+				return false
+			}
+			e.Syntax = cef.Syntax
+			return true
+		},
+	}
+}
+
+// appliance reads what firewalls, proxies and VPN gateways say in CEF or LEEF. The formats
+// fix the names of fields but not of events, so an event is told by its fields and its words.
+func appliance() product {
+	names := wireNames("src_ip", "src c6a2 SourceIP", "dst_ip", "dst c6a3 DestinationIP", "dst_port", "dpt dstPort DestinationPort",
+		"network.transport", "proto Protocol", "source.bytes", "in srcBytes SentBytes", "destination.bytes", "out dstBytes ReceivedBytes")
+	times := keys("rt", "devTime", "start", "end", "TimeGenerated")
+	// The record's own time has the year that syslog's lacks.
+	clock := func(e *event.Event) {
+		if t, ok := e.Calendar.Parse(first(e, times...)); ok {
+			e.Time = t
+		}
+	}
+	placed := wireSteps(clock, names, wirePlace)
+	verdict := func(e *event.Event) {
+		words := first(e, applianceAction...)
+		if words == "" {
+			words = firewallLower(e, first(e, applianceTitle...), first(e, applianceClass...))
+		}
+		wireBlock(e, firewallDenies(e, words))
+	}
+	logon := func(verb event.Verb) meaning {
+		return meaning{
+			categories: []string{"authentication"}, derive: clock, verb: verb, keep: always,
+			describe: func(e *event.Event, a *event.Activity) {
+				*a = event.Activity{Origin: a.Origin, Verb: verb, Via: event.Network, Host: e.Host}
+				a.Account, a.Peer, a.Detail = first(e, applianceUser...), first(e, applianceSource...), first(e, applianceTitle...)
+			},
+		}
+	}
+	return product{
+		name: "cef", syntaxes: []string{cef.Syntax, "json", "csv"}, recognises: having("DeviceVendor", "DeviceEventClassID"),
+		sigma: "cef", hosts: keys("dvchost", "DeviceName", "dvc"), sort: applianceSort,
+		common: func(e *event.Event, a *event.Activity) {
+			wireEnds(e, a)
+			a.Account, a.Detail = first(e, applianceUser...), first(e, applianceTitle...)
+		},
+		meanings: map[string]meaning{
+			"":        {derive: placed},
+			"flow":    wireFlow(wireSteps(placed, verdict)),
+			"logon":   logon(event.LoggedOn),
+			"refusal": logon(event.Refused),
+			"request": requestSeen(wireSteps(placed, verdict, applianceRequest()), "proxy"),
+			"threat":  {categories: []string{"ids"}, derive: wireSteps(placed, applianceThreat()), verb: event.Detected, describe: into("", "alert.signature")},
+		},
+	}
+}
+
+func applianceSort(e *event.Event) string {
+	words := firewallLower(e, first(e, applianceTitle...), first(e, applianceClass...), first(e, applianceCategory...), first(e, applianceAction...))
+	switch {
+	case firewallMentions(words, "virus", "malware", "spyware", "vulnerability", "exploit", "intrusion", "ips ", "signature", "botnet"):
+		return "threat"
+	case first(e, applianceUser...) != "" && firewallMentions(words, "login", "logon", "log in", "logged in", "auth", "tunnel-up", "session started") &&
+		!firewallMentions(words, "logout", "logoff", "prelogin", "unauthorized"):
+		if firewallMentions(firewallLower(e, words, first(e, applianceOutcome...)), "fail", "denied", "reject", "invalid", "unsuccessful") {
+			return "refusal"
+		}
+		return "logon"
+	case first(e, applianceURL...) != "":
+		return "request"
+	case first(e, applianceSource...) != "":
+		return "flow"
+	}
+	return ""
+}
+
+func applianceRequest() func(*event.Event) {
+	names := wireNames("cs-method", "requestMethod method", "cs-user-agent", "requestClientApplication userAgent",
+		"cs-referer", "requestContext referer", "cs-username", "suser usrName SourceUserName")
+	status := event.NewName("sc-status", event.Derived)
+	return func(e *event.Event) {
+		names(e)
+		target := strings.Trim(first(e, applianceURL...), `"`)
+		if site, path := requestSplit(target); site == "" && !strings.HasPrefix(path, "/") { // many leave out the scheme
+			target = e.Join("http://", target)
+		}
+		e.AddText(requestTarget, target)
+		if strings.HasPrefix(target, "/") {
+			wireAdd(e, requestSite, first(e, applianceSite...))
+		}
+		if outcome := first(e, applianceOutcome...); wireCount(outcome) >= 100 {
+			e.AddText(status, outcome)
+		}
+	}
+}
+
+// applianceThreat gives a threat the fields of an IDS alert, whose severity falls from 1 to 3.
+func applianceThreat() func(*event.Event) {
+	names := wireNames("alert.signature", "Name Activity DeviceEventClassID", "alert.category", "cat DeviceEventCategory DeviceEventClassID")
+	severity, given := event.NewName("alert.severity", event.Derived), keys("Severity", "sev", "LogSeverity")
+	return func(e *event.Event) {
+		names(e)
+		text := first(e, given...)
+		switch words := firewallLower(e, text); {
+		case wireCount(text) >= 7 || firewallMentions(words, "high", "critical"):
+			e.AddText(severity, "1")
+		case wireCount(text) >= 4 || firewallMentions(words, "medium"):
+			e.AddText(severity, "2")
+		default:
+			e.AddText(severity, "3")
+		}
+	}
+}

@@ -1,0 +1,214 @@
+package dialect
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"lymer/internal/event"
+)
+
+// Every sensor, firewall and proxy gets these names, from which one describer
+// reads them all. The source is always the end that began the exchange.
+var (
+	wireSource      = event.NewName("src_ip", event.Derived)
+	wireDestination = event.NewName("dst_ip", event.Derived)
+	wirePort        = event.NewName("dst_port", event.Derived)
+	wireFlowPort    = event.NewName("destination.port", event.Derived)
+	wireTransport   = event.NewName("network.transport", event.Derived)
+	wireDirection   = event.NewName("network.direction", event.Derived)
+	wireSent        = event.NewName("source.bytes", event.Derived)
+	wireReceived    = event.NewName("destination.bytes", event.Derived)
+	wireBlocked     = event.NewName("blocked", event.Derived)
+	wireQuery       = event.NewName("query", event.Derived)
+	wireAnswer      = event.NewName("answer", event.Derived)
+)
+
+// wireNames returns a derive that gives each new name the first value among some
+// old ones. They come in pairs: the new name, then the old ones parted by spaces.
+func wireNames(pairs ...string) func(*event.Event) {
+	var names []*event.Name
+	var from [][]event.Key
+	for pair := range slices.Chunk(pairs, 2) {
+		names, from = append(names, event.NewName(pair[0], event.Derived)), append(from, keys(strings.Fields(pair[1])...))
+	}
+	return func(e *event.Event) {
+		for i, name := range names {
+			wireAdd(e, name, first(e, from[i]...))
+		}
+	}
+}
+
+// wireSteps returns a derive that runs several in order.
+func wireSteps(steps ...func(*event.Event)) func(*event.Event) {
+	return func(e *event.Event) {
+		for _, step := range steps {
+			step(e)
+		}
+	}
+}
+
+func wireAdd(e *event.Event, name *event.Name, text string) {
+	if text != "" {
+		e.AddText(name, text)
+	}
+}
+
+// wireAddAll gives a second name to every member of a list.
+func wireAddAll(e *event.Event, name *event.Name, list event.Key) {
+	for f := range e.Members(list) {
+		e.Add(name, f.Raw, f.Encoding)
+	}
+}
+
+// wirePlace makes the source the event's host, since the sensor only watched, and says which way the exchange went.
+func wirePlace(e *event.Event) { wirePlaceKnowing(e, false, false) }
+
+// wirePlaceKnowing is wirePlace for a sensor that knows which public addresses are the site's own.
+func wirePlaceKnowing(e *event.Event, fromInside, toInside bool) {
+	source, destination := e.Get(wireSource.Key), e.Get(wireDestination.Key)
+	e.Host = cmp.Or(source, e.Host)
+	e.Alias(wireFlowPort, wirePort.Key)
+	if !event.IsAddress(source) {
+		return
+	}
+	switch fromInside, toInside = fromInside || wireInside(source), toInside || wireInside(destination); {
+	case fromInside && toInside:
+		e.AddText(wireDirection, "internal")
+	case fromInside:
+		e.AddText(wireDirection, "outbound")
+	case toInside:
+		e.AddText(wireDirection, "inbound")
+	default:
+		e.AddText(wireDirection, "external")
+	}
+}
+
+// wireInside reports whether an address is one that the Internet does not route.
+func wireInside(text string) bool { return !event.Public(text) && event.IsAddress(text) }
+
+// wireBlock records whether the connection was denied, or went unanswered.
+func wireBlock(e *event.Event, blocked bool) {
+	if blocked {
+		e.AddText(wireBlocked, "true")
+	} else {
+		e.AddText(wireBlocked, "false")
+	}
+}
+
+// wireEnds is the common describer of what was seen on the wire.
+func wireEnds(e *event.Event, a *event.Activity) {
+	a.Via, a.Address, a.Peer = event.Wire, e.Get(wireSource.Key), e.Get(wireDestination.Key)
+	a.Port = uint16(wireCount(e.Get(wirePort.Key)))
+	a.Sent, a.Received = wireCount(e.Get(wireSent.Key)), wireCount(e.Get(wireReceived.Key))
+	if a.Peer != "" && !event.IsAddress(a.Peer) {
+		a.Peer, a.PeerName = "", a.Peer
+	}
+}
+
+// wireFlow is the meaning of a record of one connection.
+func wireFlow(derive func(*event.Event), services ...string) meaning {
+	return meaning{
+		categories: []string{"firewall"}, services: append(services, "netflow"),
+		derive: derive, verb: event.Connected, keep: wireNotable,
+		describe: func(e *event.Event, a *event.Activity) {
+			if a.Detail = wireProtocol(e.Get(wireTransport.Key)); e.Get(wireBlocked.Key) == "true" {
+				a.Detail = "blocked"
+			}
+		},
+	}
+}
+
+// wireLookup is the meaning of a DNS query or answer.
+func wireLookup(derive func(*event.Event)) meaning {
+	return meaning{
+		categories: []string{"dns"}, services: []string{"dns"}, derive: derive, verb: event.Resolved,
+		keep: func(e *event.Event) bool { return strings.Contains(e.Get(wireQuery.Key), ".") && wireNotable(e) },
+		describe: func(e *event.Event, a *event.Activity) {
+			a.Target = e.Get(wireQuery.Key)
+			a.Detail = e.Build(func(text []byte) []byte {
+				start := len(text)
+				for answer := range e.Members(wireAnswer.Key) {
+					if len(text) > start {
+						text = append(text, ';')
+					}
+					text = answer.AppendText(text)
+				}
+				return text
+			})
+		},
+	}
+}
+
+// wireNotable leaves out what links nothing: broadcasts, and knocks from outside that did not get in.
+func wireNotable(e *event.Event) bool {
+	source, destination := e.Get(wireSource.Key), e.Get(wireDestination.Key)
+	if source == "" || source == "0.0.0.0" || destination == "" {
+		return false
+	}
+	octet := wireCount(destination)
+	multicast := 224 <= octet && octet <= 255 && strings.Contains(destination, ".") || strings.HasPrefix(destination, "ff0")
+	if multicast || strings.HasSuffix(destination, ".255") && wireInside(destination) {
+		return false
+	}
+	return e.Get(wireBlocked.Key) != "true" || e.Get(wireDirection.Key) != "inbound"
+}
+
+func wireProtocol(text string) string {
+	switch text {
+	case "6", "TCP":
+		return "tcp"
+	case "17", "UDP":
+		return "udp"
+	case "1", "58", "ICMP", "ICMPv6", "IPv6-ICMP":
+		return "icmp"
+	}
+	return text
+}
+
+// wireCount reads the digits that begin text. Flow tables write counts as 12.0, NaN or Infinity too.
+func wireCount(text string) (n uint64) {
+	for i := 0; i < len(text) && i < 19 && text[i]-'0' <= 9; i++ {
+		n = n*10 + uint64(text[i]-'0')
+	}
+	return n
+}
+
+// wireElapsed reads a time that counts seconds from the start of a capture, which it puts at the start of 1970.
+func wireElapsed(e *event.Event, key event.Key) {
+	if !e.Time.IsZero() {
+		return
+	}
+	const digits, longest = "0123456789", 8
+	whole, fraction, _ := strings.Cut(e.Get(key), ".")
+	if whole == "" || len(whole) > longest || strings.Trim(whole, digits) != "" {
+		return
+	}
+	nanos := []byte("000000000")
+	copy(nanos, fraction)
+	e.Time = time.Unix(int64(wireCount(whole)), int64(wireCount(event.Borrow(nanos)))).UTC()
+}
+
+// wireUnlabel returns a derive that empties the columns in which a research set gives its answers, so that they are never evidence.
+func wireUnlabel(columns ...string) func(*event.Event) {
+	labels := keys(columns...)
+	return func(e *event.Event) {
+		for _, key := range labels {
+			if f := e.Field(key); f != nil {
+				f.Raw, f.Encoding, e.Raw = nil, nil, [2][]byte{}
+			}
+		}
+	}
+}
+
+// The fields of a syslog line, in which firewalls and network services log.
+var wireProgram, wireMessage = event.KeyOf("program"), event.KeyOf("message")
+
+// wireRepack gives e back the fields of a wrapper whose content could not be read.
+func wireRepack(e *event.Event, fields []event.Field) {
+	e.Unpack(nil)
+	for _, f := range fields {
+		e.Add(f.Name, f.Raw, f.Encoding)
+	}
+}

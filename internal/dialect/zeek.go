@@ -1,0 +1,200 @@
+package dialect
+
+import (
+	"cmp"
+	"strings"
+
+	"lymer/internal/event"
+)
+
+var (
+	zeekTime       = event.KeyOf("ts")
+	zeekUID        = event.KeyOf("uid")
+	zeekPath       = keys("_path", "@stream")
+	zeekClient     = keys("id.orig_h", "id_orig_h")
+	zeekServer     = keys("id.resp_h", "id_resp_h")
+	zeekSuccess    = event.KeyOf("success")
+	zeekShare      = event.KeyOf("path")
+	zeekFile       = event.KeyOf("name")
+	zeekPrincipal  = event.KeyOf("client")
+	zeekServerName = event.KeyOf("server_name")
+)
+
+// zeekMarks tells a log by a field that no log further down has, for records that do not name theirs.
+var zeekMarks = []struct {
+	log    string
+	fields []event.Key
+}{
+	{"conn", keys("conn_state")},
+	{"dns", keys("trans_id", "qtype_name")},
+	{"smtp", keys("helo", "mailfrom")},
+	{"sip", keys("call_id")},
+	{"http", keys("trans_depth", "status_code")},
+	{"ssl", keys("established", "ssl_history", "server_name")},
+	{"ssh", keys("auth_attempts", "auth_success")},
+	{"notice", keys("note")},
+	{"weird", keys("notice")},
+	{"files", keys("seen_bytes")},
+	{"x509", keys("certificate.serial", "certificate_serial")},
+	{"dce_rpc", keys("named_pipe", "endpoint")},
+	{"kerberos", keys("request_type", "till")},
+	{"ntlm", keys("server_nb_computer_name", "domainname")},
+	{"rdp", keys("security_protocol", "cookie", "cert_count")},
+	{"smb_mapping", keys("share_type")},
+	{"tunnel", keys("tunnel_type")},
+	{"smb_files", keys("action")},
+	{"dhcp", keys("msg_types", "assigned_addr", "assigned_ip")},
+	{"ldap_search", keys("base_object", "deref_aliases")},
+	{"ftp", keys("reply_code")},
+	{"pe", keys("compile_ts")},
+}
+
+// zeekLog returns the name of the log that a record is from, or "".
+func zeekLog(e *event.Event) string {
+	if path := first(e, zeekPath...); path != "" {
+		return path
+	}
+	for _, mark := range zeekMarks {
+		for _, key := range mark.fields {
+			if e.Field(key) != nil {
+				return mark.log
+			}
+		}
+	}
+	return ""
+}
+
+func zeek() product {
+	record := zeekRecord()
+	placed := wireSteps(record, wirePlace)
+	answers := event.KeyOf("answers")
+	seen := func(verb event.Verb, describe describer, keep func(*event.Event) bool) meaning {
+		return meaning{derive: placed, verb: verb, describe: describe, keep: keep}
+	}
+	meanings := map[string]meaning{
+		"":     {derive: placed},
+		"conn": wireFlow(wireSteps(record, zeekConnection())),
+		"dns": wireLookup(wireSteps(placed, wireNames("record_type", "qtype_name"),
+			func(e *event.Event) { wireAddAll(e, wireAnswer, answers) })),
+		"ssl":         seen(event.Connected, zeekHandshake, func(e *event.Event) bool { return e.Get(zeekServerName) != "" }),
+		"ssh":         zeekLogon(placed, "auth_success", nil),
+		"ntlm":        zeekLogon(placed, "success", zeekNTLM()),
+		"kerberos":    seen(event.Authenticated, zeekTicket(), having("client", "success")),
+		"rdp":         seen(event.Connected, into("cookie", "result"), nil),
+		"dce_rpc":     seen(event.Connected, into("endpoint", "operation"), nil),
+		"smb_files":   seen(event.Accessed, zeekShared, func(e *event.Event) bool { return notableFile(e.Get(zeekFile)) }),
+		"smb_mapping": seen(event.Accessed, zeekShared, zeekHiddenDisk),
+		"notice":      {derive: wireSteps(record, wireNames("src_ip", "src", "dst_ip", "dst", "dst_port", "p"), wirePlace), verb: event.Detected, describe: into("note", "msg")},
+		"files":       {derive: wireSteps(record, wireNames("src_ip", "rx_hosts", "dst_ip", "tx_hosts"), wirePlace), describe: into("filename", "mime_type")},
+		"x509":        {derive: wireSteps(record, aliases("certificate.serial", "certificate_serial", "certificate.subject", "certificate_subject", "certificate.issuer", "certificate_issuer"))},
+		"dhcp":        dhcpLease(record, "assigned_addr assigned_ip", "host_name client_fqdn", "mac"),
+	}
+	for _, mark := range zeekMarks {
+		m, special := meanings[mark.log]
+		if !special {
+			m = meanings[""]
+		}
+		m.services = append(m.services, mark.log)
+		meanings[mark.log] = m
+	}
+	sortRequest := requestSorts(meanings, wireSteps(placed, wireNames(
+		"cs-method", "method", "cs-uri", "uri", "cs-host", "host", "cs-user-agent", "user_agent", "cs-referer", "referrer",
+		"sc-status", "status_code", "cs-username", "username", "source.bytes", "request_body_len", "destination.bytes", "response_body_len")))
+	own := keys("uid", "uids", "fuid", "id", "fingerprint", "peer", "peer_descr", "suppress_for")
+	return product{
+		name: "zeek", syntaxes: []string{"zeek", "json", "csv"}, sigma: "zeek", times: keys("ts"),
+		recognises: func(e *event.Event) bool {
+			return e.Syntax == "zeek" || e.Field(zeekTime) != nil &&
+				(first(e, zeekClient...) != "" || first(e, zeekPath...) != "" || first(e, own...) != "" && zeekLog(e) != "")
+		},
+		sort: func(e *event.Event) string {
+			if log := zeekLog(e); log != "http" {
+				return log
+			}
+			return sortRequest(first(e, zeekClient...), first(e, zeekServer...))
+		},
+		meanings: meanings, common: wireEnds,
+	}
+}
+
+// zeekRecord returns the derive that all of Zeek's logs share.
+func zeekRecord() func(*event.Event) {
+	dotted := aliases("id.orig_h", "id_orig_h", "id.orig_p", "id_orig_p", "id.resp_h", "id_resp_h", "id.resp_p", "id_resp_p")
+	ends := wireNames("src_ip", "id.orig_h", "dst_ip", "id.resp_h", "dst_port", "id.resp_p")
+	unlabel := wireUnlabel("label", "detailedlabel", "detailed-label")
+	return func(e *event.Event) {
+		if e.Field(zeekClient[0]) == nil {
+			dotted(e)
+		}
+		ends(e)
+		unlabel(e)
+		wireElapsed(e, zeekTime)
+	}
+}
+
+func zeekConnection() func(*event.Event) {
+	names := wireNames("network.transport", "proto", "source.bytes", "orig_bytes", "destination.bytes", "resp_bytes")
+	state, localClient, localServer := event.KeyOf("conn_state"), event.KeyOf("local_orig"), event.KeyOf("local_resp")
+	return func(e *event.Event) {
+		names(e)
+		e.ID = e.Get(zeekUID)
+		wirePlaceKnowing(e, e.Get(localClient) == "true", e.Get(localServer) == "true")
+		wireBlock(e, e.Get(state) == "S0" || e.Get(state) == "REJ")
+	}
+}
+
+func zeekHandshake(e *event.Event, a *event.Activity) {
+	a.Detail, a.PeerName = "tls", e.Get(zeekServerName)
+}
+
+// zeekLogon is the meaning of an attempt to log on, whose outcome Zeek leaves out when it cannot tell.
+func zeekLogon(derive func(*event.Event), outcome string, account func(*event.Event) string) meaning {
+	key := event.KeyOf(outcome)
+	return meaning{
+		derive: derive, verb: event.Connected,
+		keep: func(e *event.Event) bool { return e.Get(key) != "" && (account == nil || account(e) != "") },
+		describe: func(e *event.Event, a *event.Activity) {
+			if account != nil {
+				a.Account = account(e)
+			}
+			switch e.Get(key) {
+			case "true":
+				a.Verb = event.LoggedOn
+			case "false":
+				a.Verb = event.Refused
+			}
+		},
+	}
+}
+
+func zeekNTLM() func(*event.Event) string {
+	domain, user := event.KeyOf("domainname"), event.KeyOf("username")
+	return func(e *event.Event) string { return qualify(e, value(e, domain), value(e, user)) }
+}
+
+func zeekTicket() describer {
+	service, failure := event.KeyOf("service"), event.KeyOf("error_msg")
+	return func(e *event.Event, a *event.Activity) {
+		name, realm, _ := strings.Cut(e.Get(zeekPrincipal), "/")
+		a.Account, a.Target, a.Detail = qualify(e, realm, name), e.Get(service), e.Get(failure)
+		switch {
+		case a.Detail == "KDC_ERR_PREAUTH_FAILED", a.Detail == "KDC_ERR_C_PRINCIPAL_UNKNOWN", a.Detail == "KDC_ERR_CLIENT_REVOKED":
+			a.Verb = event.Refused
+		case e.Get(zeekSuccess) != "true": // most often the demand for pre-authentication that begins every logon
+			a.Verb = event.Observed
+		}
+	}
+}
+
+func zeekShared(e *event.Event, a *event.Activity) {
+	share, file := e.Get(zeekShare), strings.TrimPrefix(e.Get(zeekFile), `\`)
+	if a.Target = cmp.Or(share, file); share != "" && file != "" {
+		a.Target = e.Join(share, `\`, file)
+	}
+	a.PeerName = between(share, `\\`, `\`)
+}
+
+func zeekHiddenDisk(e *event.Event) bool {
+	name := event.BaseName(e.Get(zeekShare))
+	return strings.HasSuffix(name, "$") && !strings.EqualFold(name, "IPC$")
+}

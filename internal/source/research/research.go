@@ -1,0 +1,63 @@
+// Package research knows the tables of public research sets that a header does not explain.
+package research
+
+import (
+	"slices"
+	"strings"
+
+	"lymer/internal/event"
+	"lymer/internal/source"
+	"lymer/internal/source/csv"
+)
+
+// Formats returns a source.Format for each such table. Their rows are like any other table's.
+func Formats() []source.Format {
+	const authentication = "source computer,destination computer,authentication type,logon type,authentication orientation,success/failure"
+	const split = "time,source user,source domain,destination user,destination domain," + authentication
+	outcomeAt := func(at int) func([]string) bool {
+		return func(row []string) bool { return isCount(row[0]) && (row[at] == "Success" || row[at] == "Fail") }
+	}
+	return []source.Format{
+		// CICFlowMeter puts the day first, even beside AM and PM.
+		csv.Format{Order: event.DayFirst, Matches: func(header []string) bool {
+			return slices.ContainsFunc(header, func(name string) bool {
+				return event.KeyOf(strings.ReplaceAll(name, "_", "")) == event.KeyOf("Flow IAT Mean")
+			})
+		}},
+		headless("time,source user@domain,destination user@domain,"+authentication, outcomeAt(8)),
+		headless(split, outcomeAt(10)),
+		headless(split+",label", outcomeAt(10)),
+		headless("time,user@domain,computer,process name,start/end", func(row []string) bool {
+			return isCount(row[0]) && isComputer(row[2]) && (row[4] == "Start" || row[4] == "End")
+		}),
+		headless("time,duration,source computer,source port,destination computer,destination port,protocol,packet count,byte count", func(row []string) bool {
+			return isCount(row[0]) && isComputer(row[2]) && isComputer(row[4])
+		}),
+		headless("time,source computer,computer resolved", func(row []string) bool {
+			return isCount(row[0]) && isComputer(row[1]) && isComputer(row[2])
+		}),
+		headless("Time,Duration,SrcDevice,DstDevice,Protocol,SrcPort,DstPort,SrcPackets,DstPackets,SrcBytes,DstBytes", func(row []string) bool {
+			return isCount(row[0]) && isCount(row[4]) && (isNumbered(row[2], "Comp") || isNumbered(row[3], "Comp") || isNumbered(row[5], "Port"))
+		}),
+		headless(unswColumns, func(row []string) bool { return event.IsAddress(row[0]) && event.IsAddress(row[2]) && isCount(row[28]) }),
+	}
+}
+
+const unswColumns = "srcip,sport,dstip,dsport,proto,state,dur,sbytes,dbytes,sttl,dttl,sloss,dloss,service,Sload,Dload,Spkts,Dpkts," +
+	"swin,dwin,stcpb,dtcpb,smeansz,dmeansz,trans_depth,res_bdy_len,Sjit,Djit,Stime,Ltime,Sintpkt,Dintpkt,tcprtt,synack,ackdat," +
+	"is_sm_ips_ports,ct_state_ttl,ct_flw_http_mthd,is_ftp_login,ct_ftp_cmd,ct_srv_src,ct_srv_dst,ct_dst_ltm,ct_src_ltm," +
+	"ct_src_dport_ltm,ct_dst_sport_ltm,ct_dst_src_ltm,attack_cat,label"
+
+func headless(columns string, matches func(row []string) bool) source.Format {
+	return csv.Format{Columns: strings.Split(columns, ","), Matches: matches}
+}
+
+func isCount(cell string) bool { return cell != "" && strings.Trim(cell, "0123456789") == "" }
+
+// isNumbered reports whether a cell is a name that Los Alamos replaced by a word and a number.
+func isNumbered(cell, word string) bool {
+	number, found := strings.CutPrefix(cell, word)
+	return found && isCount(number)
+}
+
+func isComputer(cell string) bool { return isNumbered(cell, "C") }
