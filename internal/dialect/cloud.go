@@ -186,8 +186,16 @@ func addMember(e *event.Event, list *event.Name, text string) {
 // addMembers adds to a derived list all that the fields with these keys hold.
 func addMembers(e *event.Event, list *event.Name, from ...event.Key) {
 	for _, key := range from {
-		for f := range e.Members(key) {
-			addMember(e, list, e.Text(f))
+		head := e.Field(key)
+		if head == nil {
+			continue
+		}
+		// Members would link the lists afresh after each addition.
+		role := head.Name.Role
+		for i := range len(e.Fields) {
+			if f := &e.Fields[i]; f.Name.Key == key && f.Name.Role == role {
+				addMember(e, list, e.Text(f))
+			}
 		}
 	}
 }

@@ -39,6 +39,7 @@ var (
 		"requestParameters.userName", "requestParameters.roleName", "requestParameters.modelId", "requestParameters.name")
 
 	awsWorkload = event.NewName("Workload", event.Derived)
+	awsOutside  = event.NewName("OutsideAWS", event.Derived) // only for a workload
 )
 
 func cloudTrail() product {
@@ -108,6 +109,9 @@ func awsDerive(e *event.Event) {
 	setOutcome(e, outcome)
 	if workload := awsWorkloadOf(e); workload != "" {
 		e.AddText(awsWorkload, workload)
+		if outsideAWS(e.Get(awsAddress)) {
+			e.AddText(awsOutside, "true")
+		}
 	}
 }
 

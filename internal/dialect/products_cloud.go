@@ -4,5 +4,6 @@ func cloudProducts() []product {
 	return append(cloudEnvelopes(),
 		cloudTrail(), kubernetesAudit(), microsoft365(), gcpAudit(), googleWorkspace(), okta(),
 		entraSignIns(), entraAudit(), entraRisks(), entraGraphRequests(), azureActivity(),
+		agentTools(), openTelemetry(),
 	)
 }
