@@ -1,0 +1,284 @@
+title: AWS root user at work
+id: 5e107670-262f-5f81-920d-d4990027c8c4
+description: The root user is meant to be locked away.
+author: Lymer
+tags: [attack.privilege-escalation, attack.t1078.004]
+logsource: {product: aws, category: cloud_action}
+detection:
+  root:
+    userIdentity.type: Root
+    Outcome: success
+  filter_read:
+    - readOnly: true
+    - eventName|startswith: [Describe, Get, List]
+  condition: root and not filter_read
+falsepositives:
+  - Small accounts that are run as root.
+level: medium
+cases:
+  match:
+    - log: '{"eventSource":"ec2.amazonaws.com","eventName":"RunInstances","userIdentity":{"type":"Root"}}'
+  ignore:
+    - log: '{"eventSource":"ec2.amazonaws.com","eventName":"RunInstances","userIdentity":{"type":"IAMUser"}}'
+---
+title: Access key created for AWS's root user
+id: 1e37b439-d4b8-528a-b436-c7467743bb4f
+description: Such a key can do anything, and no policy in the account can limit it.
+author: Lymer
+tags: [attack.persistence, attack.t1098.001]
+logsource: {product: aws, category: cloud_action}
+detection:
+  selection:
+    eventName: CreateAccessKey
+    userIdentity.type: Root
+    Outcome: success
+  filter_for_a_user:
+    requestParameters.userName|exists: true
+  condition: selection and not filter_for_a_user
+level: high
+cases:
+  match:
+    - log: '{"eventSource":"iam.amazonaws.com","eventName":"CreateAccessKey","userIdentity":{"type":"Root"}}'
+  ignore:
+    - log: '{"eventSource":"iam.amazonaws.com","eventName":"CreateAccessKey","requestParameters":{"userName":"ci"},"userIdentity":{"type":"Root"}}'
+---
+title: AWS console sign-in with a password alone
+id: bfc8ecdf-6b76-5c39-abac-86e81f6012f2
+description: A stolen or newly set password is enough for this user.
+author: Lymer
+tags: [attack.initial-access, attack.t1078.004]
+logsource: {product: aws, category: cloud_action}
+detection:
+  selection:
+    eventName: ConsoleLogin
+    userIdentity.type: [IAMUser, Root]
+    additionalEventData.MFAUsed: 'No'
+    Outcome: success
+  condition: selection
+level: low
+cases:
+  match:
+    - log: '{"eventSource":"signin.amazonaws.com","eventName":"ConsoleLogin","userIdentity":{"type":"IAMUser"},"additionalEventData":{"MFAUsed":"No"}}'
+  ignore:
+    - log: '{"eventSource":"signin.amazonaws.com","eventName":"ConsoleLogin","userIdentity":{"type":"AssumedRole"},"additionalEventData":{"MFAUsed":"No"}}'
+---
+title: IAM user created
+id: 29d713b6-40c2-5c01-8e09-42ecd51407e7
+description: A user of their own outlasts the credentials that an intruder came in with.
+author: Lymer
+tags: [attack.persistence, attack.t1136.003]
+logsource: {product: aws, category: cloud_action}
+detection:
+  selection:
+    eventSource: iam.amazonaws.com
+    eventName: CreateUser
+    Outcome: success
+  condition: selection
+level: low
+cases:
+  match:
+    - log: '{"eventSource":"iam.amazonaws.com","eventName":"CreateUser"}'
+  ignore:
+    - log: '{"eventSource":"transfer.amazonaws.com","eventName":"CreateUser"}'
+---
+title: Access key created for another IAM user
+id: 7aa628ad-e87a-58fc-966e-5b167f78f74c
+description: The caller now holds that user's rights, with a key that never expires.
+author: Lymer
+tags: [attack.persistence, attack.t1098.001]
+logsource: {product: aws, category: cloud_action}
+detection:
+  selection:
+    eventName: [CreateAccessKey, CreateServiceSpecificCredential]
+    requestParameters.userName|exists: true
+    Outcome: success
+  filter_own:
+    requestParameters.userName|fieldref: userIdentity.userName
+  condition: selection and not filter_own
+falsepositives:
+  - Setting up a service user.
+level: medium
+cases:
+  match:
+    - log: '{"eventSource":"iam.amazonaws.com","eventName":"CreateAccessKey","requestParameters":{"userName":"ci"},"userIdentity":{"userName":"ana"}}'
+  ignore:
+    - log: '{"eventSource":"iam.amazonaws.com","eventName":"CreateAccessKey","requestParameters":{"userName":"ana"},"userIdentity":{"userName":"ana"}}'
+---
+title: Console password set for another IAM user
+id: b6388f7b-909e-59c6-9e45-d01401f7bda9
+description: The caller can now sign in as that user.
+author: Lymer
+tags: [attack.persistence, attack.t1098.001]
+logsource: {product: aws, category: cloud_action}
+detection:
+  selection:
+    eventName: [CreateLoginProfile, UpdateLoginProfile]
+    Outcome: success
+  filter_own:
+    requestParameters.userName|fieldref: userIdentity.userName
+  condition: selection and not filter_own
+falsepositives:
+  - Welcoming a colleague, or resetting a password.
+level: medium
+cases:
+  match:
+    - log: '{"eventSource":"iam.amazonaws.com","eventName":"UpdateLoginProfile","requestParameters":{"userName":"bo"},"userIdentity":{"userName":"ana"}}'
+  ignore:
+    - log: '{"eventSource":"iam.amazonaws.com","eventName":"UpdateLoginProfile","requestParameters":{"userName":"ana"},"userIdentity":{"userName":"ana"}}'
+---
+title: Administrator's policy attached in AWS
+id: 880d74de-39a8-547a-ab1f-03f72ba3d0fa
+description: Its holder can do anything, or can give itself the right to.
+author: Lymer
+tags: [attack.privilege-escalation, attack.t1098.003]
+logsource: {product: aws, category: cloud_action}
+detection:
+  selection:
+    eventName: [AttachUserPolicy, AttachRolePolicy, AttachGroupPolicy]
+    requestParameters.policyArn|endswith: [':policy/AdministratorAccess', ':policy/IAMFullAccess']
+    Outcome: success
+  condition: selection
+level: medium
+cases:
+  match:
+    - log: '{"eventSource":"iam.amazonaws.com","eventName":"AttachUserPolicy","requestParameters":{"policyArn":"arn:aws:iam::aws:policy/AdministratorAccess"}}'
+  ignore:
+    - log: '{"eventSource":"iam.amazonaws.com","eventName":"AttachUserPolicy","requestParameters":{"policyArn":"arn:aws:iam::aws:policy/ReadOnlyAccess"}}'
+---
+title: IAM policy written that allows every action
+id: 60895adf-3e11-5680-8e2d-d15a9a8e94d9
+description: An inline policy or a new version gives full rights without naming the well-known policy.
+author: Lymer
+tags: [attack.privilege-escalation, attack.t1098.003]
+logsource: {product: aws, category: cloud_action}
+detection:
+  selection:
+    eventName: [PutUserPolicy, PutRolePolicy, PutGroupPolicy, CreatePolicy, CreatePolicyVersion]
+    requestParameters.policyDocument|re: '"Allow"[^{}]*"Action"\s*:\s*\[?\s*"(iam:)?\*"|"Action"\s*:\s*\[?\s*"(iam:)?\*"[^{}]*"Allow"'
+    Outcome: success
+  condition: selection
+level: medium
+cases:
+  match:
+    - log: '{"eventSource":"iam.amazonaws.com","eventName":"PutUserPolicy","requestParameters":{"policyDocument":"{\"Effect\":\"Allow\",\"Action\":\"*\"}"}}'
+  ignore:
+    - log: '{"eventSource":"iam.amazonaws.com","eventName":"PutUserPolicy","requestParameters":{"policyDocument":"{\"Effect\":\"Deny\",\"Action\":\"*\"}"}}'
+---
+title: IAM user gave itself rights
+id: edccfabd-6d6b-5421-92b5-2e2dece542d9
+description: A user who may edit policies can raise its own.
+author: Lymer
+tags: [attack.privilege-escalation, attack.t1098.003]
+logsource: {product: aws, category: cloud_action}
+detection:
+  selection:
+    eventName: [AttachUserPolicy, PutUserPolicy, AddUserToGroup, DeleteUserPermissionsBoundary]
+    requestParameters.userName|fieldref: userIdentity.userName
+    Outcome: success
+  condition: selection
+level: medium
+cases:
+  match:
+    - log: '{"eventSource":"iam.amazonaws.com","eventName":"AddUserToGroup","requestParameters":{"userName":"ana"},"userIdentity":{"userName":"ana"}}'
+  ignore:
+    - log: '{"eventSource":"iam.amazonaws.com","eventName":"AddUserToGroup","requestParameters":{"userName":"bo"},"userIdentity":{"userName":"ana"}}'
+---
+title: IAM role's trust changed to admit an AWS account
+id: a11c6fb3-bc61-5d63-90e0-8f275d16415e
+description: Whoever holds that account can assume the role from then on.
+author: Lymer
+tags: [attack.persistence, attack.t1098.003]
+logsource: {product: aws, category: cloud_action}
+detection:
+  selection:
+    eventName: UpdateAssumeRolePolicy
+    requestParameters.policyDocument|contains: '"AWS"'
+    Outcome: success
+  condition: selection
+falsepositives:
+  - Access between accounts of one organisation.
+level: medium
+cases:
+  match:
+    - log: '{"eventSource":"iam.amazonaws.com","eventName":"UpdateAssumeRolePolicy","requestParameters":{"policyDocument":"{\"Principal\":{\"AWS\":\"2\"}}"}}'
+  ignore:
+    - log: '{"eventSource":"iam.amazonaws.com","eventName":"UpdateAssumeRolePolicy","requestParameters":{"policyDocument":"{\"Principal\":{\"Service\":\"ec2.amazonaws.com\"}}"}}'
+---
+title: IAM role opened to every AWS account
+id: 0edc1887-a688-522e-9c31-27fb397c3345
+description: With no condition, anyone who knows its name can assume it.
+author: Lymer
+tags: [attack.persistence, attack.t1098.003]
+logsource: {product: aws, category: cloud_action}
+detection:
+  selection:
+    eventName: [CreateRole, UpdateAssumeRolePolicy]
+    requestParameters|re: '"AWS\\?"\s*:\s*\[?\s*\\?"\*'
+    Outcome: success
+  filter_limited:
+    requestParameters|contains: ['Condition', 'Deny']
+  condition: selection and not filter_limited
+level: high
+cases:
+  match:
+    - log: '{"eventSource":"iam.amazonaws.com","eventName":"CreateRole","requestParameters":{"assumeRolePolicyDocument":"{\"Principal\":{\"AWS\":\"*\"}}"}}'
+  ignore:
+    - log: '{"eventSource":"iam.amazonaws.com","eventName":"CreateRole","requestParameters":{"assumeRolePolicyDocument":"{\"Principal\":{\"AWS\":\"*\"},\"Condition\":{}}"}}'
+---
+title: Outside issuer of identities trusted in AWS
+id: c1fde433-0d1a-50c2-b826-deef45831c15
+description: Its holder can mint sessions without any IAM user or key.
+author: Lymer
+tags: [attack.persistence, attack.t1484.002]
+logsource: {product: aws, category: cloud_action}
+detection:
+  selection:
+    eventName: [CreateSAMLProvider, UpdateSAMLProvider, CreateOpenIDConnectProvider, CreateTrustAnchor]
+    Outcome: success
+  condition: selection
+falsepositives:
+  - Setting up single sign-on, a cluster or a build service.
+level: medium
+cases:
+  match:
+    - log: '{"eventSource":"rolesanywhere.amazonaws.com","eventName":"CreateTrustAnchor"}'
+  ignore:
+    - log: '{"eventSource":"iam.amazonaws.com","eventName":"GetSAMLProvider"}'
+---
+title: Second factor removed from an IAM user
+id: 6f7889f3-3f36-5a9c-b529-c2e770deca0f
+description: The password is then enough.
+author: Lymer
+tags: [attack.defense-impairment, attack.t1556.006]
+logsource: {product: aws, category: cloud_action}
+detection:
+  selection:
+    eventName: [DeactivateMFADevice, DeleteVirtualMFADevice]
+    Outcome: success
+  condition: selection
+level: low
+cases:
+  match:
+    - log: '{"eventSource":"iam.amazonaws.com","eventName":"DeactivateMFADevice"}'
+  ignore:
+    - log: '{"eventSource":"iam.amazonaws.com","eventName":"EnableMFADevice"}'
+---
+title: Federation token taken with an IAM key
+id: b5f80387-6d25-502e-97bd-5e2b2e34e56c
+description: The session opens the console, and lives on after the key is switched off.
+author: Lymer
+tags: [attack.persistence, attack.t1550.001]
+logsource: {product: aws, category: cloud_action}
+detection:
+  selection:
+    eventName: GetFederationToken
+    Outcome: success
+  condition: selection
+falsepositives:
+  - Brokers that hand out sessions.
+level: medium
+cases:
+  match:
+    - log: '{"eventSource":"sts.amazonaws.com","eventName":"GetFederationToken"}'
+  ignore:
+    - log: '{"eventSource":"sts.amazonaws.com","eventName":"GetSessionToken"}'
