@@ -107,7 +107,9 @@ func webInJSON() product {
 }
 
 func webErrors() product {
-	of := func(service string) meaning { return meaning{services: []string{service}} }
+	of := func(service string) meaning {
+		return meaning{categories: []string{"webserver_error"}, services: []string{service}}
+	}
 	return product{
 		name: "web-error", syntaxes: []string{web.ErrorSyntax}, sort: sortBy("program"),
 		meanings: map[string]meaning{"apache": of("apache"), "nginx": of("nginx")},
