@@ -62,7 +62,7 @@ func (p *parser) parsePlain(text string) (in indicator, ok bool) {
 	if address, ok := parseIPv4(text); ok {
 		return indicator{text: text, networks: p.only(netip.PrefixFrom(address, 32))}, true
 	}
-	if len(text) > maxDomainSize {
+	if len(text) > maxDomainSize || strings.IndexByte(text, '/') >= 0 {
 		return in, false
 	}
 	lower := p.toLower(text)
@@ -132,13 +132,14 @@ func (p *parser) parseURL(in indicator, lower string) (_ indicator, ok bool) {
 
 // isName reports whether text holds only letters, digits, hyphens, underscores and the marks given.
 func isName(text, marks string) bool {
-	for _, r := range text {
-		if r < utf8.RuneSelf && !inWord(byte(r)) && !strings.ContainsRune(marks, r) ||
-			r >= utf8.RuneSelf && !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) {
+	for at := wordEnd(text, 0); at < len(text); at = wordEnd(text, at+1) {
+		if strings.IndexByte(marks, text[at]) < 0 {
 			return false
 		}
 	}
-	return true
+	return isASCII(text) || !strings.ContainsFunc(text, func(r rune) bool {
+		return r >= utf8.RuneSelf && !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark)
+	})
 }
 
 // isDomain wants two labels or more, the last of which starts with a letter.
@@ -167,8 +168,11 @@ func hasPathShape(text string) bool {
 
 // parseNetworks reads an address, a prefix, or two addresses joined by a hyphen. It returns nil for anything else.
 func (p *parser) parseNetworks(text string) []netip.Prefix {
-	// Spares every URL the errors that netip would allocate.
-	if text == "" || byteClasses[text[0]] != hexByte && text[0] != ':' {
+	if address, ok := parseIPv4(text); ok {
+		return p.only(netip.PrefixFrom(address, 32))
+	}
+	// Spares most URLs the errors that netip would allocate.
+	if end := hexSize(text); end == len(text) || text[end] != '.' && text[end] != ':' {
 		return nil
 	}
 	if network, err := netip.ParsePrefix(text); err == nil {

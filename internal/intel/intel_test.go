@@ -50,8 +50,7 @@ func held(s *Set) string {
 	var texts []string
 	for _, slot := range s.index.slots {
 		if slot != 0 {
-			_, text := s.store.at(place(slot))
-			texts = append(texts, text)
+			texts = append(texts, s.store.text(place(slot)))
 		}
 	}
 	slices.Sort(texts)
@@ -298,6 +297,18 @@ func TestLoweringAgreesWithStrings(t *testing.T) {
 		text := rapid.StringMatching(`([ -~]{0,20}\pL?){0,3}`).Draw(t, "text")
 		if got := string(appendLower(nil, text)); got != strings.ToLower(text) {
 			t.Fatalf("got %q", got)
+		}
+	})
+}
+
+func TestAHashIsFoundAsAnyWholePartOfAName(t *testing.T) {
+	m, e := matcherOf(t, md5), &event.Event{}
+	rapid.Check(t, func(t *rapid.T) {
+		around := rapid.StringMatching(`([a-z0-9]{0,40}[._-]?){0,3}`)
+		name := around.Draw(t, "before") + md5 + around.Draw(t, "after")
+		parts := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("._-", r) })
+		if found := match(m, e, name) != ""; found != slices.Contains(parts, md5) {
+			t.Fatalf("found is %v", found)
 		}
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -35,15 +36,16 @@ type record struct {
 type document struct {
 	*list
 	*json.Decoder
+	input      *boundedReader
 	recognised bool
 }
 
 func (l *list) readJSON(content io.Reader) error {
 	bounded := &boundedReader{Reader: content}
-	d := document{list: l, Decoder: json.NewDecoder(bounded)}
-	l.unit, bounded.consumed = "record", d.InputOffset
+	d := document{list: l, Decoder: json.NewDecoder(bounded), input: bounded}
+	l.unit = "record"
 	for d.More() {
-		if err := d.readValue(false, 0); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		if err := d.readValue("", 0); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 			return errors.New("the JSON is cut short")
 		} else if err != nil {
 			return err
@@ -58,27 +60,28 @@ func (l *list) readJSON(content io.Reader) error {
 	return nil
 }
 
-// readValue reads a wrapper, a lone record, or a list of either.
-func (d *document) readValue(listsRecords bool, depth int) error {
+// readValue reads a wrapper, a lone record, or a list of either, which is the member with this name.
+func (d *document) readValue(name string, depth int) error {
 	if depth > maxWrapperDepth {
 		return fmt.Errorf("the rest is refused: it is nested more than %d deep", maxWrapperDepth)
 	}
+	d.input.consumed = d.InputOffset()
 	token, err := d.Token()
 	switch {
 	case err != nil, token == nil:
 		return err
 	case token == json.Delim('{'):
-		err = d.readMembers(depth)
+		err = d.readMembers(name == "Object", depth)
 	case token != json.Delim('['):
 		d.number++
 		d.fail(fmt.Sprintf("%.80q stands where an object should", fmt.Sprint(token)))
 		return nil
 	default:
 		for err == nil && d.More() {
-			if listsRecords {
+			if name == "objects" || name == "Attribute" || name == "Object" {
 				err = d.readRecord(d.Decode)
 			} else {
-				err = d.readValue(false, depth+1)
+				err = d.readValue("", depth+1)
 			}
 		}
 	}
@@ -89,21 +92,18 @@ func (d *document) readValue(listsRecords bool, depth int) error {
 }
 
 // readMembers descends into what an object wraps, and takes the object for a record if it has a type.
-func (d *document) readMembers(depth int) error {
+func (d *document) readMembers(isMISPObject bool, depth int) error {
 	members, size := map[string]json.RawMessage{}, 0
 	for d.More() {
 		token, err := d.Token()
 		if err != nil {
 			return err
 		}
-		switch name, _ := token.(string); name {
-		case "response", "Event":
+		// A MISP object is kept whole, since it may say after its attributes that they are deleted.
+		if name, _ := token.(string); !isMISPObject && slices.Contains([]string{"response", "Event", "objects", "Attribute", "Object"}, name) {
 			d.recognised = true
-			err = d.readValue(false, depth+1)
-		case "objects", "Attribute", "Object":
-			d.recognised = true
-			err = d.readValue(true, depth+1)
-		default:
+			err = d.readValue(name, depth+1)
+		} else {
 			var value json.RawMessage
 			err = d.Decode(&value)
 			const memberOverhead = 64
@@ -115,7 +115,7 @@ func (d *document) readMembers(depth int) error {
 			return err
 		}
 	}
-	if kind := string(members["type"]); kind == "" || kind == `"bundle"` {
+	if kind := string(members["type"]); !isMISPObject && (kind == "" || kind == `"bundle"`) {
 		d.recognised = d.recognised || kind != ""
 		return nil
 	}
@@ -132,6 +132,7 @@ func (d *document) readRecord(decode func(any) error) error {
 	if d.set.store.full() || len(d.revoked) >= maxEntries {
 		return errFull
 	}
+	d.input.consumed = d.InputOffset()
 	var r record
 	err := decode(&r)
 	mismatch, isMismatch := errors.AsType[*json.UnmarshalTypeError](err)

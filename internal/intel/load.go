@@ -150,17 +150,21 @@ func (l *list) leaveOut(reason string) {
 // A boundedReader keeps a decoder from buffering a whole file as one record.
 type boundedReader struct {
 	io.Reader
-	consumed func() int64 // the end of the decoder's last record
+	consumed int64 // where the decoder's current record starts
 	given    int64
+	// err is kept, since the CSV reader hides one that comes inside quotes.
+	err error
 }
 
 var errLongRecord = errors.New("the rest is refused: a record is longer than 16 MiB, or is never closed")
 
-func (r *boundedReader) Read(p []byte) (int, error) {
-	if r.given-r.consumed() > maxRecordSize {
-		return 0, errLongRecord
+func (r *boundedReader) Read(p []byte) (n int, err error) {
+	if r.given-r.consumed > maxRecordSize {
+		r.err = errLongRecord
 	}
-	n, err := r.Reader.Read(p)
-	r.given += int64(n)
-	return n, err
+	if r.err == nil {
+		n, r.err = r.Reader.Read(p)
+		r.given += int64(n)
+	}
+	return n, r.err
 }

@@ -83,13 +83,17 @@ func (s *Set) addressOrParent(word string) (found string) {
 
 // hashInside looks at a name that may be built on a hash.
 func (s *Set) hashInside(word string) (found string) {
-	start := 0
-	for end := 0; end <= len(word) && found == ""; end++ {
-		if end == len(word) || word[end] == '.' || word[end] == '-' || word[end] == '_' {
-			if part := word[start:end]; len(part) < len(word) && isHash(part) {
-				found = s.word(part, 0)
-			}
-			start = end + 1
+	isJoint := func(at int) bool {
+		return at < 0 || at == len(word) || word[at] == '.' || word[at] == '-' || word[at] == '_'
+	}
+	for start := 0; start+minHashSize <= len(word) && found == ""; {
+		end := start + hexSize(word[start:])
+		if part := word[start:end]; len(part) < len(word) && isHash(part) && isJoint(start-1) && isJoint(end) {
+			found = s.word(part, 0)
+		}
+		// A byte that is no digit rules out every hash that would cover it.
+		for start = end + 1; start+minHashSize <= len(word) && hexMarks(uint64(word[start+minHashSize-1])) == 0; {
+			start += minHashSize
 		}
 	}
 	return found
@@ -103,11 +107,15 @@ func (s *Set) searchIPv6(text string) (found string) {
 			break
 		}
 		start, end := colon, colon
+		for end < len(text) && text[end] == ':' {
+			end = wordEnd(text, end+1)
+		}
+		if strings.LastIndexByte(text[:end], ':') == colon {
+			text = text[end:]
+			continue
+		}
 		for start > 0 && inWord(text[start-1]) {
 			start--
-		}
-		for end < len(text) && (text[end] == ':' || inWord(text[end])) {
-			end++
 		}
 		address, ok := parseIPv6(text[start:end])
 		if _, digits := leadingNumber(text[start:], 16, 4); !ok && start+digits < colon {

@@ -118,8 +118,7 @@ func (s *Set) find(key uint64) string {
 		return ""
 	}
 	if slot := s.index.slot(key, &s.store); *slot != 0 {
-		_, text := s.store.at(place(*slot))
-		return text
+		return s.store.text(place(*slot))
 	}
 	return ""
 }

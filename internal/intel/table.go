@@ -51,11 +51,12 @@ func indicatorColumns(row []string) (columns []int) {
 func (l *list) readTable(lines *lineReader, separator rune) error {
 	bounded := &boundedReader{Reader: lines}
 	table := csv.NewReader(bounded)
-	table.ReuseRecord, bounded.consumed = true, table.InputOffset
+	table.ReuseRecord = true
 	table.Comma, table.FieldsPerRecord, table.TrimLeadingSpace = separator, -1, separator != '\t'
 	var columns []int
 	typeColumn := -1
 	for first := true; ; first = false {
+		bounded.consumed = table.InputOffset()
 		row, err := table.Read()
 		if errors.Is(err, io.EOF) {
 			return nil

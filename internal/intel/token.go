@@ -3,33 +3,18 @@ package intel
 import (
 	"encoding/binary"
 	"net/netip"
-	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"lymer/internal/event"
 )
 
-// What a byte can be part of. Capitals are in no class, since text is lowered first.
-const (
-	hexByte = 1 << iota
-	otherWordByte
-)
+func inWord(c byte) bool { return wordBytes[c] }
 
-var byteClasses = func() (table [256]uint8) {
+// Capitals are missing, since text is lowered first.
+var wordBytes = func() (table [256]bool) {
 	for c := range table {
-		switch {
-		case '0' <= c && c <= '9', 'a' <= c && c <= 'f':
-			table[c] = hexByte
-		case 'g' <= c && c <= 'z', c == '-', c == '_', c >= utf8.RuneSelf:
-			table[c] = otherWordByte
-		}
+		table[c] = wordMarks(uint64(c)) != 0
 	}
 	return table
 }()
-
-func inWord(c byte) bool { return byteClasses[c] != 0 }
 
 // firstToken returns the word, or the one other byte, that starts text, which is in lower
 // case and not empty. A word may hold dots, but not at its ends; dots is 1 if it does, else 0.
@@ -37,11 +22,9 @@ func firstToken(text string) (token string, dots uint8) {
 	if !inWord(text[0]) {
 		return text[:1], 0
 	}
-	end := 1
+	end := 0
 	for {
-		for end < len(text) && inWord(text[end]) {
-			end++
-		}
+		end = wordEnd(text, end)
 		next := end
 		for next < len(text) && text[next] == '.' {
 			next++
@@ -62,62 +45,15 @@ func after(text, token string) string {
 	return text[end:]
 }
 
-const (
-	eachByte = 0x0101010101010101
-	highBits = 0x80 * eachByte
-)
-
-func appendLower(dst []byte, text string) []byte {
-	dst = slices.Grow(dst, len(text))
-	for len(text) > 0 {
-		if len(text) >= 8 {
-			if eight := binary.LittleEndian.Uint64(event.Bytes(text)); eight&highBits == 0 {
-				// One sum reaches a byte's high bit from A on, and the other past Z.
-				capitals := (eight + (0x80-'A')*eachByte) &^ (eight + (0x7f-'Z')*eachByte) & highBits
-				dst, text = binary.LittleEndian.AppendUint64(dst, eight|capitals>>2), text[8:]
-				continue
-			}
-		}
-		if c := text[0]; c < utf8.RuneSelf {
-			if c-'A' <= 'Z'-'A' {
-				c += 'a' - 'A'
-			}
-			dst, text = append(dst, c), text[1:]
-			continue
-		}
-		r, size := utf8.DecodeRuneInString(text)
-		dst, text = utf8.AppendRune(dst, unicode.ToLower(r)), text[size:]
-	}
-	return dst
-}
-
-func isASCII(text string) bool {
-	var seen uint64
-	for ; len(text) >= 8; text = text[8:] {
-		seen |= binary.LittleEndian.Uint64(event.Bytes(text))
-	}
-	for i := range len(text) {
-		seen |= uint64(text[i])
-	}
-	return seen&highBits == 0
-}
-
 // isHash knows MD5, SHA-1 and SHA-256, in lower case.
 func isHash(text string) bool {
-	if len(text) != 32 && len(text) != 40 && len(text) != 64 {
-		return false
-	}
-	common := uint8(hexByte)
-	for i := range len(text) {
-		common &= byteClasses[text[i]]
-	}
-	return common != 0
+	return (len(text) == 32 || len(text) == 40 || len(text) == 64) && hexSize(text) == len(text)
 }
 
 // The two parsers stand in for netip.ParseAddr, which allocates an error for every word that is no address.
 
 func parseIPv4(text string) (address netip.Addr, ok bool) {
-	if len(text) < len("0.0.0.0") || text[0] > '9' {
+	if len(text) < len("0.0.0.0") || len(text) > len("255.255.255.255") || text[len(text)-1] > '9' {
 		return address, false
 	}
 	var octets [4]byte
@@ -164,9 +100,11 @@ func parseGroups(text string, out *[16]byte) (size int, ok bool) {
 
 func leadingNumber(text string, base, maxDigits int) (value, digits int) {
 	for ; digits < min(len(text), maxDigits); digits++ {
-		c := text[digits]
-		digit := int(c&0xf + c>>6*9)
-		if byteClasses[c] != hexByte || digit >= base {
+		digit := int(text[digits] - '0')
+		if letter := int(text[digits] - 'a'); digit > 9 {
+			digit = 10 + letter
+		}
+		if digit >= base {
 			break
 		}
 		value = value*base + digit
