@@ -19,6 +19,7 @@ type huntOptions struct {
 	compromised, benign []string
 	out                 string
 	showSecrets         bool
+	virusTotal          virusTotalFlags
 }
 
 func newHuntCommand() *cobra.Command {
@@ -34,6 +35,7 @@ report.html, incidents.json, alerts.jsonl, timeline.csv and iocs.csv.`,
 		RunE:    func(cmd *cobra.Command, paths []string) error { return runHunt(cmd, opts, paths) },
 	}
 	opts.addTo(cmd)
+	opts.virusTotal.addTo(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&opts.out, "out", "", "write the results to `DIR` (default lymer-hunt-DATE-TIME)")
 	flags.StringArrayVar(&opts.compromised, "compromised", nil, "start a story at `ENTITY[@TIME]`, a host, account or address (repeatable)")
@@ -47,6 +49,10 @@ func runHunt(cmd *cobra.Command, opts huntOptions, paths []string) error {
 		opts.out = freshFolder("hunt")
 	}
 	if err := report.Prepare(opts.out); err != nil {
+		return err
+	}
+	virusTotal, err := opts.virusTotal.client()
+	if err != nil {
 		return err
 	}
 	j, err := opts.prepare(cmd, paths)
@@ -76,6 +82,10 @@ func runHunt(cmd *cobra.Command, opts huntOptions, paths []string) error {
 		return outcome(hunted.Reading, 0)
 	}
 
+	if virusTotal != nil {
+		progress.Stage("asking VirusTotal")
+		askVirusTotal(cmd.Context(), virusTotal, j.input, hunted)
+	}
 	j.rules.NoData = hunted.NoData
 	hunt := &report.Hunt{
 		Version: version(), Options: givenOptions(cmd, paths), ShowSecrets: opts.showSecrets, Rules: j.rules,
