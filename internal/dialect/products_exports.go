@@ -1,5 +1,8 @@
 package dialect
 
+import "slices"
+
+// exportProducts are the tables that hold Windows events, or what Defender saw on a device.
 func exportProducts() []product {
-	return nil
+	return slices.Concat([]product{splunkResult()}, exportedEvents(), deviceProducts())
 }

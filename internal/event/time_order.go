@@ -39,6 +39,10 @@ func (o DateOrder) inWords() string { return [...]string{"", "day first", "month
 type DateSurvey struct {
 	// Usual is the order to expect of this kind of file when its dates do not show one.
 	Usual DateOrder
+	// Local says that this kind of file is in a Windows machine's own time, which other logs may reveal.
+	Local bool
+	// UTC says that it is in UTC, whether or not its times say so.
+	UTC bool
 
 	shown              [3]int       // how many dates showed each order
 	last               [3]time.Time // the previous date, in each order
@@ -46,6 +50,8 @@ type DateSurvey struct {
 	doubtful           string       // the first date that could be either
 	habit              DateOrder    // of those who spell dates as that one is
 	zoneless, yearless bool
+	witnesses          map[time.Duration]witness // by how far ahead of UTC they put the file
+	zoneFrom           string                    // where Sysmon showed the zone
 	guessed            bool
 }
 
@@ -82,8 +88,13 @@ func (v *DateSurvey) Add(text string) bool {
 	return true
 }
 
-// Settle gives c an order, unless the user has. Later times may still be added, for Notes.
+// Settle gives c what the times have shown. Later ones may still be added, for Notes.
 func (v *DateSurvey) Settle(c *Calendar) {
+	v.settleOrder(c)
+	v.settleZone(c)
+}
+
+func (v *DateSurvey) settleOrder(c *Calendar) {
 	const clearly = 4
 	if c.Order != UnknownOrder {
 		return
@@ -116,17 +127,18 @@ func (v *DateSurvey) Notes(c *Calendar) (notes []string) {
 		notes = append(notes, fmt.Sprintf("dates such as %q do not show which part is the day, and were read %s; --date-order %s reads them the other way",
 			v.doubtful, c.Order.inWords(), other))
 	}
-	if v.yearless && c.Year == 0 {
-		notes = append(notes, "its dates carry no year, and were read as the last before the file was saved; --year names another")
+	if v.yearless && c.Year == 0 && c.Near != nil {
+		_, from := c.Near()
+		notes = append(notes, "its dates carry no year, which was taken from "+from+"; --year names another")
 	}
 	return notes
 }
-
-// Zoneless reports whether any of the times carried no zone.
-func (v *DateSurvey) Zoneless() bool { return v.zoneless }
 
 // NeedsOrder reports whether text is a time whose date is all numbers and ends in its year.
 func NeedsOrder(text string) bool {
 	s, ok := spell(text)
 	return ok && s.endsInYear()
 }
+
+// Zoneless reports whether any of the times needed a zone.
+func (v *DateSurvey) Zoneless() bool { return v.zoneless && !v.UTC }

@@ -269,10 +269,15 @@ func (s *spelling) resolve(c *Calendar) (time.Time, bool) {
 	case year != 0:
 	case c.Year != 0:
 		year = c.Year
-	case c.Saved.IsZero():
+	case c.Near == nil:
 		return time.Time{}, false
 	default:
-		if year = c.Saved.Year(); in(year).Sub(c.Saved) > 24*time.Hour {
+		const month = 31 * 24 * time.Hour
+		near, _ := c.Near()
+		if near.IsZero() {
+			return time.Time{}, false
+		}
+		for year = near.Add(month).Year(); in(year).Sub(near) > month; {
 			year--
 		}
 	}

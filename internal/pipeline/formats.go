@@ -17,12 +17,15 @@ import (
 	"lymer/internal/source/research"
 	"lymer/internal/source/syslog"
 	"lymer/internal/source/web"
+	"lymer/internal/source/xml"
 	"lymer/internal/source/zeek"
 )
 
 // formats are tried in order, so a specific one comes before a general one.
 var formats = slices.Concat([]source.Format{
 	evtx.Format{},
+	xml.Format{},
+	xml.Format{Classic: true},
 	otlp.Format{},
 	json.Format{},
 	auditd.Format{},

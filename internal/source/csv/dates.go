@@ -1,17 +1,21 @@
 package csv
 
 import (
-	"fmt"
 	"slices"
+	"strings"
+	"time"
 
 	"lymer/internal/event"
 )
+
+// comparedRows is how many rows are searched for the true time.
+const comparedRows = 200
 
 // dates learns how a table writes its times: from all rows of the first batch,
 // and then from one row of each, to tell if a guess was wrong.
 type dates struct {
 	event.DateSurvey
-	column  int // the first that holds times, or -1
+	column  int // that holds times, or -1
 	settled bool
 }
 
@@ -20,15 +24,29 @@ func (d *dates) survey(data []byte, f *frame) {
 	if !d.settled {
 		spans, d.column = f.spans, timeColumn(data, f)
 	}
-	for _, span := range spans {
-		if d.column >= 0 && span.problem == "" {
-			d.Add(cellAt(span.row(data), f.separator, d.column))
+	for i, span := range spans {
+		if row := span.row(data); d.column >= 0 && span.problem == "" {
+			stamp := cellAt(row, f.separator, d.column)
+			if d.Add(stamp) && !d.settled && i < comparedRows {
+				d.Compare(stamp, event.Borrow(row))
+			}
 		}
 	}
-	if !d.settled {
-		d.Settle(&f.calendar)
-		d.settled = true
+	if d.settled {
+		return
 	}
+	d.settled, d.Local = true, f.viewer || slices.Contains(f.columns, "MachineName")
+	if d.UTC = d.column >= 0 && inUTC(f.columns, d.column); d.UTC {
+		f.calendar.Zone = time.UTC
+	}
+	d.Settle(&f.calendar)
+}
+
+// inUTC knows the tables that are in UTC without marking each time so:
+// by a heading, or as those of Azure Monitor and EvtxECmd.
+func inUTC(columns []string, times int) bool {
+	return strings.Contains(strings.ToUpper(columns[times]), "UTC") ||
+		columns[times] == "TimeGenerated" && !slices.Contains(columns, "MachineName") || slices.Contains(columns, "PayloadData1")
 }
 
 // timeColumn prefers a column whose dates need an order.
@@ -36,6 +54,7 @@ func timeColumn(data []byte, f *frame) int {
 	found := -1
 	for _, span := range f.spans[:min(len(f.spans), rowsToJudge)] {
 		cells := cellsOf(span.row(data), f.separator)
+		cells = cells[:min(len(cells), len(f.columns))]
 		if at := slices.IndexFunc(cells, event.NeedsOrder); at >= 0 {
 			return at
 		}
@@ -51,13 +70,5 @@ func cellAt(row []byte, separator byte, column int) string {
 	for range column + 1 {
 		cell, _, row, _ = cutCell(row, separator)
 	}
-	return event.Borrow(cell)
-}
-
-func (d *dates) notes(c *event.Calendar) []string {
-	notes := d.Notes(c)
-	if d.Zoneless() {
-		notes = append(notes, fmt.Sprintf("its times carry no zone and were read as %s; --tz names another", c.Zone))
-	}
-	return notes
+	return strings.TrimSpace(event.Borrow(cell))
 }

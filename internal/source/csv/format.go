@@ -8,6 +8,7 @@ import (
 
 	"lymer/internal/event"
 	"lymer/internal/source"
+	"lymer/internal/source/window"
 )
 
 // Syntax is the event.Event.Syntax of a table's row. Each cell is a field, an empty one too.
@@ -37,7 +38,7 @@ func (f Format) Recognise(head []byte) bool { return f.layoutOf(head) != nil }
 
 // NewSplitter implements source.Format.
 func (f Format) NewSplitter(stream io.Reader, calendar event.Calendar) source.Splitter {
-	return &splitter{format: f, stream: stream, line: 1, calendar: calendar}
+	return &splitter{format: f, Window: window.Window{Stream: stream}, line: 1, calendar: calendar}
 }
 
 // NewDecoder implements source.Format.

@@ -4,11 +4,10 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
-	"slices"
 
 	"lymer/internal/event"
 	"lymer/internal/source"
+	"lymer/internal/source/window"
 )
 
 // sampleSize is how much of a file's start is used to learn how it writes its times.
@@ -19,6 +18,8 @@ type table struct {
 	layout
 	names    []*event.Name
 	calendar event.Calendar
+	// Event Viewer saved it; in a language that is not known.
+	viewer, foreign bool
 }
 
 // A frame says where a batch's rows are.
@@ -41,14 +42,11 @@ func (s span) row(data []byte) []byte { return trimRow(data[s.from:s.to]) }
 type splitter struct {
 	format   Format
 	calendar event.Calendar
-	stream   io.Reader
-	err      error  // the stream's, to return once what came before it is handed over
-	carry    []byte // read, but not yet a whole row
-	offset   int64
-	line     int64
-	record   uint64
-	table    *table
-	dates    dates
+	window.Window
+	line   int64
+	record uint64
+	table  *table
+	dates  dates
 
 	// A damaged row has been reported, and lines are passed over until one could be a row.
 	lost     bool
@@ -61,7 +59,11 @@ func (s *splitter) Notes() []string {
 	if s.table == nil {
 		return nil
 	}
-	return s.dates.notes(&s.table.calendar)
+	notes := append(s.dates.Notes(&s.table.calendar), s.dates.ZoneNotes(&s.table.calendar)...)
+	if s.table.foreign {
+		notes = append(notes, foreignNote)
+	}
+	return notes
 }
 
 func (s *splitter) Next(b *source.Batch) error {
@@ -71,10 +73,13 @@ func (s *splitter) Next(b *source.Batch) error {
 	}
 	f.spans, b.Frame = f.spans[:0], f
 	for len(f.spans) == 0 {
-		if s.err != nil && len(s.carry) == 0 {
-			return s.err
+		size := source.BatchSize
+		if s.table == nil {
+			size = sampleSize
 		}
-		b.Data, b.Offset = s.fill(b.Data), s.offset
+		if err := s.Fill(b, size); err != nil {
+			return err
+		}
 		start := 0
 		if s.table == nil {
 			l := s.format.layoutOf(b.Data)
@@ -85,45 +90,30 @@ func (s *splitter) Next(b *source.Batch) error {
 			s.dates.Usual = s.format.Order
 			s.line += int64(bytes.Count(b.Data[:start], []byte("\n")))
 		}
-		used := s.cut(b.Data, start, f)
-		s.carry, s.offset = append(s.carry[:0], b.Data[used:]...), s.offset+int64(used)
+		s.Keep(b, s.cut(b.Data, start, f))
 	}
-	f.table = s.table
+	if f.table = s.table; !s.dates.settled {
+		f.translate(cellsOf(f.spans[0].row(b.Data), f.separator))
+	}
 	s.dates.survey(b.Data, f)
 	return nil
-}
-
-// fill at least doubles what is carried, so that a long row is not scanned again and again.
-func (s *splitter) fill(data []byte) []byte {
-	size := max(source.BatchSize, min(2*len(s.carry), maxRow+source.BatchSize))
-	if s.table == nil {
-		size = sampleSize
-	}
-	data = append(data[:0], s.carry...)
-	for len(data) < size && s.err == nil {
-		data = slices.Grow(data, min(size-len(data), source.BatchSize))
-		var n int
-		n, s.err = s.stream.Read(data[len(data):min(size, cap(data))])
-		data = data[:len(data)+n]
-	}
-	return data
 }
 
 // cut adds the whole rows in data to f, and returns how much of data it used.
 func (s *splitter) cut(data []byte, at int, f *frame) int {
 	for at < len(data) {
 		rest := data[at:]
-		if s.offset+int64(at) < s.unquotedTo || s.skipping {
+		if s.Offset()+int64(at) < s.unquotedTo || s.skipping {
 			rest = rest[:min(lineEnd(rest, 0)+1, len(rest))]
 		}
 		size, how := measure(rest, s.table.separator)
-		if how != atLineEnd && size == len(data)-at && size <= maxRow && s.err == nil && !s.skipping {
+		if how != atLineEnd && size == len(data)-at && size <= maxRow && !s.Ended() && !s.skipping {
 			return at
 		}
 		problem := s.fault(rest[:size], how)
 		partial := size <= maxRow && (how == misquoted || how == inQuotes && size < len(data)-at)
 		if problem != "" || s.skipping {
-			s.unquotedTo = max(s.unquotedTo, s.offset+int64(at+size))
+			s.unquotedTo = max(s.unquotedTo, s.Offset()+int64(at+size))
 			size = lineEnd(rest, 0)
 		}
 		s.add(f, span{from: at, to: at + size, line: s.line, problem: problem, partial: partial}, rest[:size])

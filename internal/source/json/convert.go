@@ -1,6 +1,7 @@
 package json
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,12 +19,7 @@ func converterFor(name *event.Name) func(event.Field) *event.Encoding {
 			return f.Encoding
 		}
 	case name.Role == event.Header && name.Text == "Keywords":
-		return func(f event.Field) *event.Encoding {
-			if f.Encoding == nil {
-				return decimalMask
-			}
-			return f.Encoding
-		}
+		return numberAsHex
 	case name.Role == event.Header && name.Text == "Level":
 		return func(f event.Field) *event.Encoding {
 			if len(f.Raw) > 1 {
@@ -33,6 +29,26 @@ func converterFor(name *event.Name) func(event.Field) *event.Encoding {
 		}
 	}
 	return nil
+}
+
+// hexFields are those that Windows writes in hex, besides logon ids, and Velociraptor as numbers.
+var hexFields = []string{
+	"AccessMask", "GrantedAccess", "HandleId", "NewProcessId", "CallerProcessId",
+	"Status", "SubStatus", "TicketOptions", "TicketEncryptionType",
+}
+
+func hexConverterFor(name *event.Name) func(event.Field) *event.Encoding {
+	if strings.HasSuffix(name.Text, "LogonId") || slices.Contains(hexFields, name.Text) {
+		return numberAsHex
+	}
+	return nil
+}
+
+func numberAsHex(f event.Field) *event.Encoding {
+	if f.Encoding == nil {
+		return decimalMask
+	}
+	return f.Encoding
 }
 
 var bareGUID = &event.Encoding{Append: func(dst, raw []byte) []byte {

@@ -40,10 +40,24 @@ func windowsMeaning(path []string) meaning {
 	default:
 		m = beatMeaning(dotted)
 	}
-	if m.convert = converterFor(m.name); m.convert != nil && m.use == asText {
+	if m.convert = converterFor(m.name); m.convert == nil && len(path) == 2 && path[0] == "EventData" {
+		m.convert = hexConverterFor(m.name)
+	}
+	if m.convert != nil && m.use == asText {
 		m.use = asConverted
 	}
 	return m
+}
+
+// NewPayload returns a reader for a Windows event's payload, with or without the EventData or
+// UserData around it, that another record wraps. It gives the fields that the event has in an EVTX file.
+func NewPayload() *Plain {
+	return &Plain{scanner{keys: keyTree{meaningOf: func(path []string) meaning {
+		if !isSection(path[0]) {
+			path = append([]string{"EventData"}, path...)
+		}
+		return windowsMeaning(path)
+	}}}}
 }
 
 func isSection(step string) bool {
@@ -110,6 +124,9 @@ var flatEnvelope = []string{
 	"Severity", "SeverityValue", "OpcodeValue", "Category", "AccountType", "ERROR_EVT_UNRESOLVED", "host", "port", "tags", "type",
 }
 
+// azureColumns mark the rows of Sentinel's tables, whose payload is wrapped in a column.
+var azureColumns = []string{"_ResourceId", "EventLevelName", "EventOriginId", "ManagementGroupName", "SourceComputerId"}
+
 func flatMeaning(name string) meaning {
 	header, known := flatHeaders[name]
 	if lower := strings.ToLower(name); !known && lower != "hostname" && lower != "version" && lower != "task" {
@@ -120,7 +137,10 @@ func flatMeaning(name string) meaning {
 		header, known = name, true
 	}
 	switch {
-	case strings.EqualFold(name, "SourceName"):
+	case slices.Contains(azureColumns, name):
+		// It takes the place of the event id, so that the row is read plainly and left to its dialect.
+		return meaning{name: event.EventID, use: asHidden}
+	case strings.EqualFold(name, "SourceName") || name == "Provider":
 		return meaning{name: event.NewName(name, event.Payload), use: asSourceName}
 	case strings.HasPrefix(name, "System_"):
 		return meaning{name: event.NewName(strings.TrimPrefix(name, "System_"), event.Header), use: asHidden}

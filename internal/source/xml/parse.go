@@ -11,6 +11,9 @@ import (
 	"lymer/internal/source/lines"
 )
 
+// SysmonLinuxSyntax is the event.Event.Syntax of Sysmon for Linux, whose events have the shape of Windows' but are not Windows'.
+const SysmonLinuxSyntax = "sysmon-linux"
+
 // Limits on one event.
 const (
 	maxDepth  = 64
@@ -57,7 +60,8 @@ func NewParser() *Parser {
 }
 
 // Parse adds the fields of the <Event> element in text to e, which borrows them, and
-// sets e's time, host, channel, provider, code and serial. It leaves e's Syntax alone.
+// sets e's time, host, channel, provider, code and serial. It leaves e's Syntax
+// alone, unless the event is from Sysmon for Linux.
 func (p *Parser) Parse(e *event.Event, text string) error {
 	first := len(e.Fields)
 	if err := p.AddFields(e, text); err != nil {
@@ -71,6 +75,9 @@ func (p *Parser) Parse(e *event.Event, text string) error {
 	}
 	if !numbered {
 		return errNoEvent
+	}
+	if e.Provider == "Linux-Sysmon" {
+		e.Syntax = SysmonLinuxSyntax
 	}
 	return nil
 }

@@ -1,0 +1,128 @@
+package dialect
+
+import (
+	"strings"
+
+	"lymer/internal/event"
+)
+
+var (
+	deviceFolder        = event.KeyOf("FolderPath")
+	deviceActorFolder   = event.KeyOf("InitiatingProcessFolderPath")
+	deviceRemoteIP      = event.KeyOf("RemoteIP")
+	deviceRemoteName    = event.KeyOf("RemoteDeviceName")
+	deviceRemoteURL     = event.KeyOf("RemoteUrl")
+	deviceAccount       = accountKeys{event.KeyOf("AccountSid"), event.KeyOf("AccountDomain"), event.KeyOf("AccountName"), keyLogonID}
+	deviceActor         = accountKeys{event.KeyOf("InitiatingProcessAccountSid"), event.KeyOf("InitiatingProcessAccountDomain"), event.KeyOf("InitiatingProcessAccountName"), event.KeyOf("InitiatingProcessLogonId")}
+	deviceController    = event.KeyOf("DestinationDeviceName")
+	deviceClientAddress = event.KeyOf("IPAddress")
+	deviceName          = event.KeyOf("DeviceName")
+)
+
+// deviceProducts are Defender XDR's Device tables, whose rows get the names that Sysmon gives the same things.
+func deviceProducts() []product {
+	isDevice, action := having("ActionType", "DeviceName"), sortBy("ActionType")
+	times := keys("Timestamp", "TimeGenerated", "TimeGenerated [UTC]")
+	device := func(sigma string, recognises func(*event.Event) bool) product {
+		return product{
+			name: "defender-xdr", syntaxes: exportSyntaxes(), recognises: recognises, times: times, hosts: []event.Key{deviceName},
+			sigma: sigma, sort: action, meanings: deviceMeanings(sigma),
+			common: func(e *event.Event, a *event.Activity) { a.Account, a.Process = value(e, keyUser), ownProcess.read(e) },
+		}
+	}
+	return []product{
+		{
+			name: "defender-identity", syntaxes: exportSyntaxes(), times: times, hosts: []event.Key{deviceController},
+			recognises: func(e *event.Event) bool { return action(e) == "Directory Services replication" },
+			meanings:   map[string]meaning{"": {verb: event.Replicated, describe: deviceReplication, keep: always}},
+		},
+		device("linux", func(e *event.Event) bool {
+			return isDevice(e) && strings.HasPrefix(first(e, deviceActorFolder, deviceFolder), "/")
+		}),
+		device(windows, isDevice),
+	}
+}
+
+// deviceMeanings go by ActionType, which no two tables share.
+func deviceMeanings(sigma string) map[string]meaning {
+	actor, extras := deviceProcess("", "InitiatingProcess"), cloudCells("AdditionalFields", "AdditionalFields_string")
+	as := func(m meaning, category string, derives ...func(*event.Event)) meaning {
+		m.categories = append(m.categories, strings.Fields(category)...)
+		m.derive = func(e *event.Event) {
+			for _, derive := range derives {
+				derive(e)
+			}
+		}
+		return m
+	}
+	sysmonEvents := sysmon().events
+	like := func(code uint32, derives ...func(*event.Event)) meaning {
+		return as(sysmonEvents[code], "", derives...)
+	}
+	file, registry := devicePath("TargetFilename", "FolderPath", "FileName"), deviceRegistry()
+	outbound := like(3, actor, deviceConstant("Initiated", "true"), aliases("SourceIp", "LocalIP", "SourcePort", "LocalPort",
+		"DestinationIp", "RemoteIP", "DestinationPort", "RemotePort"), deviceHostname())
+	reach := []func(*event.Event){deviceProcess("Source", "InitiatingProcess"), deviceProcess("Target", ""), extras}
+	logon := meaning{verb: event.LoggedOn, describe: deviceLogon, keep: deviceNotableLogon}
+	meanings := map[string]meaning{
+		"":                  as(meaning{}, "", actor),
+		"ProcessCreated":    like(1, deviceProcess("", ""), deviceProcess("Parent", "InitiatingProcess"), deviceHashes()),
+		"ConnectionSuccess": outbound, "ConnectionFailed": outbound, "ConnectionRequest": outbound,
+		"InboundConnectionAccepted": like(3, actor, deviceConstant("Initiated", "false"),
+			aliases("SourceIp", "RemoteIP", "SourcePort", "RemotePort", "DestinationIp", "LocalIP", "DestinationPort", "LocalPort")),
+		"FileCreated": like(11, actor, file), "FileModified": like(11, actor, file), "FileDeleted": like(23, actor, file),
+		"FileRenamed":  as(sysmonEvents[11], "file_rename", actor, file, devicePath("SourceFilename", "PreviousFolderPath", "PreviousFileName")),
+		"LogonSuccess": logon, "LogonFailed": {verb: event.Refused, describe: deviceLogon, keep: always},
+		"AntivirusDetection": as(meaning{verb: event.Detected, describe: into("Filename", "Signature"), keep: always}, "antivirus",
+			extras, deviceExtra("Signature", "ThreatName"), devicePath("Filename", "FolderPath", "FileName")),
+	}
+	if sigma != windows {
+		return meanings
+	}
+	key := func(category, action string) meaning {
+		return as(meaning{describe: sysmonKey}, "registry_event "+category, actor, registry, deviceConstant("EventType", action))
+	}
+	loaded := devicePath("ImageLoaded", "FolderPath", "FileName")
+	meanings["ImageLoaded"], meanings["DriverLoad"] = like(7, actor, loaded, deviceHashes()), like(6, loaded, deviceHashes())
+	meanings["RegistryKeyCreated"] = key("registry_add", "CreateKey")
+	meanings["RegistryKeyDeleted"], meanings["RegistryValueDeleted"] = key("registry_delete", "DeleteKey"), key("registry_delete", "DeleteValue")
+	meanings["RegistryValueSet"] = like(13, actor, registry, deviceConstant("EventType", "SetValue"))
+	meanings["CreateRemoteThreadApiCall"] = like(8, reach...)
+	meanings["OpenProcessApiCall"] = like(10, append(reach, deviceAccess())...)
+	meanings["NamedPipeEvent"] = like(17, actor, extras, devicePipe())
+	meanings["DnsQueryResponse"] = like(22, actor, extras, deviceExtra("QueryName", "DnsQueryString"))
+	meanings["PowerShellCommand"] = as(meaning{verb: event.Scripted, describe: into("", "ScriptBlockText")}, "ps_script", actor, extras, deviceExtra("ScriptBlockText", "Command"))
+	meanings["ServiceInstalled"] = as(meaning{verb: event.Installed, describe: into("ServiceName", "ImagePath"), keep: always}, "",
+		actor, extras, deviceExtra("ServiceName", "ServiceName"), devicePath("ImagePath", "FolderPath", "FileName"))
+	meanings["ScheduledTaskCreated"] = as(meaning{verb: event.Scheduled, describe: securityTask, keep: always}, "",
+		actor, extras, deviceExtra("TaskName", "TaskName"), deviceExtra("TaskContent", "TaskContent"))
+	meanings["LdapSearch"] = as(meaning{services: []string{"ldap"}, describe: into("DistinguishedName", "SearchFilter")}, "",
+		actor, extras, deviceConstant("EventID", "30"), deviceExtra("SearchFilter", "SearchFilter"), deviceExtra("DistinguishedName", "DistinguishedName"))
+	return meanings
+}
+
+func deviceLogon(e *event.Event, a *event.Activity) {
+	a.Account, a.Session, a.Identity = deviceAccount.read(e), number(e, keyLogonID), value(e, deviceAccount.sid)
+	a.Peer, a.PeerName = address(e, deviceRemoteIP), value(e, deviceRemoteName)
+	switch e.Get(keyLogonType) {
+	case "Interactive", "CachedInteractive", "Unlock", "Local":
+		a.Via = event.Console
+	case "Network", "NetworkCleartext":
+		a.Via = event.Network
+	case "Batch", "Service":
+		a.Via = event.Unattended
+	case "NewCredentials":
+		a.Via = event.NewCredentials
+	case "RemoteInteractive", "CachedRemoteInteractive":
+		a.Via = event.RemoteDesktop
+	}
+}
+
+func deviceNotableLogon(e *event.Event) bool {
+	return event.Personal(deviceAccount.read(e)) || address(e, deviceRemoteIP) != ""
+}
+
+func deviceReplication(e *event.Event, a *event.Activity) {
+	a.Account = deviceAccount.read(e)
+	a.Peer, a.PeerName = address(e, deviceClientAddress), value(e, deviceName)
+}
