@@ -115,17 +115,12 @@ func awsDerive(e *event.Event) {
 	}
 }
 
-// awsWorkloadOf says what AWS issued a role's credentials to. It names such a session after the instance or task.
+// awsWorkloadOf says what kind of machine AWS issued a role's credentials to.
 func awsWorkloadOf(e *event.Event) string {
-	const taskIDLength = 32
-	arn := e.Get(awsARN)
-	id, instance := strings.CutPrefix(event.BaseName(arn), "i-")
-	hex := len(id) >= 8 && strings.Trim(id, "0123456789abcdef") == ""
-	switch {
-	case !strings.Contains(arn, ":assumed-role/"):
-	case hex && instance:
+	switch id := event.Workload(e.Get(awsARN)); {
+	case strings.HasPrefix(id, "i-"):
 		return "instance"
-	case hex && len(id) == taskIDLength:
+	case id != "":
 		return "task"
 	case e.Get(awsScopeIssuer) == "AWS::Lambda::Function":
 		return "function"

@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"net/netip"
+	"strings"
 
 	"lymer/internal/event"
 )
@@ -25,14 +26,10 @@ var awsSpans = [256][2]uint8{
 
 // outsideAWS reports whether text is a public IPv4 address far from any of AWS's.
 func outsideAWS(text string) bool {
-	if !event.IsAddress(text) {
+	if !event.Public(text) || strings.Contains(text, ":") {
 		return false
 	}
-	from, err := netip.ParseAddr(text)
-	if err != nil || !from.Is4() || !from.IsGlobalUnicast() || from.IsPrivate() {
-		return false
-	}
-	bytes := from.As4()
+	bytes := netip.MustParseAddr(text).As4()
 	shared := bytes[0] == 100 && bytes[1]>>6 == 1 // 100.64.0.0/10, which VPCs use as private
 	span := awsSpans[bytes[0]]
 	return !shared && (span[1] == 0 || bytes[1] < span[0] || bytes[1] > span[1])

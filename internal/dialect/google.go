@@ -12,6 +12,7 @@ var (
 	gcpMethod   = event.KeyOf("protoPayload.methodName")
 	gcpResource = event.KeyOf("protoPayload.resourceName")
 	gcpCaller   = event.KeyOf("protoPayload.authenticationInfo.principalEmail")
+	gcpClient   = event.KeyOf("protoPayload.requestMetadata.callerSuppliedUserAgent")
 	gcpKeyName  = event.KeyOf("protoPayload.authenticationInfo.serviceAccountKeyName")
 	gcpCode     = event.KeyOf("protoPayload.status.code")
 	gcpLog      = event.KeyOf("logName")
@@ -67,7 +68,7 @@ func gcpAudit() product {
 		common: cloudCaller{
 			accounts:  []event.Key{gcpCaller, event.KeyOf("protoPayload.authenticationInfo.principalSubject")},
 			addresses: keys("protoPayload.requestMetadata.callerIp"),
-			clients:   keys("protoPayload.requestMetadata.callerSuppliedUserAgent"),
+			clients:   []event.Key{gcpClient},
 		}.describe,
 	}
 }
@@ -78,7 +79,7 @@ func gcpByProvider(e *event.Event) bool {
 	caller := e.Get(gcpCaller)
 	name, domain, _ := strings.Cut(caller, "@")
 	number, agent := strings.CutPrefix(name, "service-")
-	return strings.HasSuffix(e.Get(gcpLog), "system_event") || kubeOwnUser(caller) ||
+	return strings.HasSuffix(e.Get(gcpLog), "system_event") || kubeOwnUser(caller, e.Get(gcpClient)) ||
 		domain == "cloudservices.gserviceaccount.com" || domain == "system.gserviceaccount.com" ||
 		agent && strings.Trim(number, "0123456789") == "" &&
 			(strings.HasPrefix(domain, "gcp-sa-") || strings.HasPrefix(domain, "container-engine-robot.") || strings.HasPrefix(domain, "compute-system."))

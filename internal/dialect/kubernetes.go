@@ -13,6 +13,7 @@ var (
 	kubeStage       = event.KeyOf("stage")
 	kubeURI         = event.KeyOf("requestURI")
 	kubeUser        = event.KeyOf("user.username")
+	kubeClient      = event.KeyOf("userAgent")
 	kubeActingAs    = event.KeyOf("impersonatedUser.username")
 	kubeResource    = event.KeyOf("objectRef.resource")
 	kubeSubresource = event.KeyOf("objectRef.subresource")
@@ -49,7 +50,7 @@ func kubernetesAudit() product {
 		sigma:      "kubernetes",
 		services:   []string{"audit"},
 		sort: providerWhen(func(e *event.Event) bool {
-			return kubeOwnUser(e.Get(kubeUser)) && e.Field(kubeActingAs) == nil
+			return kubeOwnUser(e.Get(kubeUser), e.Get(kubeClient)) && e.Field(kubeActingAs) == nil
 		}),
 		meanings: map[string]meaning{
 			"": {categories: []string{"application", cloudAction}, derive: derive, describe: kubeDescribe, keep: func(e *event.Event) bool {
@@ -62,16 +63,17 @@ func kubernetesAudit() product {
 		},
 		common: cloudCaller{
 			accounts:    []event.Key{kubeUser},
-			clients:     keys("userAgent"),
+			clients:     []event.Key{kubeClient},
 			credentials: keys("user.extra.authentication.kubernetes.io/credential-id"),
 		}.describe,
 	}
 }
 
-// kubeOwnUser reports whether a user is part of the control plane, or a node.
-func kubeOwnUser(user string) bool {
+// kubeOwnUser reports whether a user is part of the control plane, or a node. An intruder
+// can name a service account as a controller's, or take one's token, so the client counts too.
+func kubeOwnUser(user, client string) bool {
 	if name, inSystem := strings.CutPrefix(user, kubeServiceAccount+"kube-system:"); inSystem {
-		return strings.HasSuffix(name, "-controller") || strings.HasSuffix(name, "-collector")
+		return strings.Contains(client, "controller-manager/") || client == "" && strings.HasSuffix(name, "-controller")
 	}
 	return user == "system:apiserver" || user == "system:addon-manager" || user == "aksService" ||
 		strings.HasPrefix(user, "system:kube-") || strings.HasPrefix(user, "system:node:") || strings.HasPrefix(user, "eks:")

@@ -42,7 +42,7 @@ func microsoft365() product {
 	)
 	directory := inTurn(common, func(e *event.Event) { setEntraAction(e, e.Get(m365Operation)) })
 	signIn := inTurn(common, aliases("ResultType", "ErrorNumber", "ResultDescription", "LogonError", "appId", "ApplicationId"))
-	meanings := cloudMeanings(common, m365Describe)
+	meanings := map[string]meaning{"": cloudMeaning(common, m365Describe, cloudAction), byProvider: {derive: common, describe: m365Describe}}
 	meanings["sign-in"] = cloudMeaning(signIn, entraDescribeSignIn, entraSignIn)
 	meanings["directory"] = cloudMeaning(directory, func(e *event.Event, a *event.Activity) {
 		entraDescribeChange(e, a, first(e, m365Objects...))
@@ -79,7 +79,7 @@ func m365Sort(e *event.Event) string {
 		return "compliance"
 	// Microsoft's data centres and the service itself, which set up mailboxes all day.
 	case userType == "3", userType == "4", userType == "DcAdmin", userType == "System",
-		strings.HasPrefix(e.Get(m365User), `NT AUTHORITY\`), strings.HasPrefix(e.Get(m365User), `NT SERVICE\`):
+		strings.Contains(e.Get(m365User), `\`), e.Get(m365User) == "S-1-5-18":
 		return byProvider
 	}
 	return ""
@@ -113,7 +113,4 @@ func m365Derive(e *event.Event) {
 
 func m365Describe(e *event.Event, a *event.Activity) {
 	called(e, a, e.Join(cmp.Or(e.Get(m365Workload), "Microsoft365"), ":", e.Get(m365Operation)), first(e, m365Objects...))
-	if m365Sort(e) == byProvider {
-		a.PeerName = "Microsoft 365"
-	}
 }

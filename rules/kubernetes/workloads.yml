@@ -3,7 +3,7 @@ id: ea11e608-b8ba-5b6e-8acf-1e1373412015
 description: Root in such a container is root on its node.
 author: Lymer
 tags: [attack.privilege-escalation, attack.t1611]
-logsource: {product: kubernetes, category: cloud_action}
+logsource: {product: kubernetes, service: audit}
 detection:
   workload:
     verb: [create, update, patch]
@@ -12,9 +12,13 @@ detection:
   power:
     - privileged: true
     - capabilities: [ALL, SYS_ADMIN, SYS_MODULE, DAC_READ_SEARCH]
-  condition: workload and power
+  filter_agents:
+    - user.username|startswith: ['system:node:', 'system:serviceaccount:kube-system:daemon-set-controller']
+    - user.username|startswith: 'system:'
+      objectRef.namespace: kube-system
+  condition: workload and power and not filter_agents
 falsepositives:
-  - Network, storage and monitoring agents.
+  - Installing network, storage and monitoring agents.
 level: medium
 cases:
   match:
@@ -27,14 +31,19 @@ id: 9bd57de3-0f78-5543-a2cd-7e4a8ceafdc7
 description: Either gives control of the node.
 author: Lymer
 tags: [attack.privilege-escalation, attack.t1611]
-logsource: {product: kubernetes, category: cloud_action}
+logsource: {product: kubernetes, service: audit}
 detection:
-  selection:
+  workload:
     verb: [create, update, patch]
     objectRef.resource: [pods, deployments, daemonsets, statefulsets, replicasets, jobs, cronjobs]
     Outcome: success
+  power:
     hostPath: [/, /etc, /root, /proc, '/etc/kubernetes*', /var/lib/kubelet, /var/run, /run, '*/docker.sock', '*/containerd.sock', '*/crio.sock']
-  condition: selection
+  filter_agents:
+    - user.username|startswith: ['system:node:', 'system:serviceaccount:kube-system:daemon-set-controller']
+    - user.username|startswith: 'system:'
+      objectRef.namespace: kube-system
+  condition: workload and power and not filter_agents
 falsepositives:
   - Monitoring agents and build runners.
 level: medium

@@ -205,8 +205,8 @@ cases:
   ignore:
     - log: '{"eventSource":"ec2.amazonaws.com","eventName":"RunInstances","requestParameters":{"instanceType":"t3.small"},"errorCode":"Client.VcpuLimitExceeded"}'
 ---
-title: Bedrock's models unlocked with a long-term key
-id: 8ce17186-035f-506c-b7fa-b5ad85de3093
+title: Bedrock's models unlocked by a script
+id: 146d102e-e41e-5cdf-9ab9-50af42b46901
 description: Stolen keys are used to run models at the owner's cost. People unlock them in the console.
 author: Lymer
 tags: [attack.impact, attack.t1496.004]
@@ -214,14 +214,18 @@ logsource: {product: aws, category: cloud_action}
 detection:
   selection:
     eventName: [PutFoundationModelEntitlement, PutUseCaseForModelAccess, CreateFoundationModelAgreement]
-    userIdentity.accessKeyId|startswith: AKIA
-  condition: selection
+  filter_console:
+    - sessionCredentialFromConsole: true
+    - userAgent|startswith: Mozilla/
+  condition: selection and not filter_console
+falsepositives:
+  - Setting up a new account from code.
 level: medium
 cases:
   match:
-    - log: '{"eventSource":"bedrock.amazonaws.com","eventName":"PutUseCaseForModelAccess","userIdentity":{"accessKeyId":"AKIA1"}}'
+    - log: '{"eventSource":"bedrock.amazonaws.com","eventName":"PutUseCaseForModelAccess"}'
   ignore:
-    - log: '{"eventSource":"bedrock.amazonaws.com","eventName":"PutUseCaseForModelAccess","userIdentity":{"accessKeyId":"ASIA1"}}'
+    - log: '{"eventSource":"bedrock.amazonaws.com","eventName":"PutUseCaseForModelAccess","sessionCredentialFromConsole":"true"}'
 ---
 title: AWS called by an attack tool
 id: e15bdbab-424e-5044-bdfd-c67092fe32a8

@@ -302,11 +302,14 @@ author: Lymer
 tags: [attack.defense-impairment, attack.t1685.002]
 logsource: {category: entra_change}
 detection:
-  selection:
+  call:
     Action: [Update user, Change user license]
-    Setting|re: '^AssignedLicense=(?s:.*)DisabledPlans=\[[^\]]*M365_ADVANCED_AUDITING'
     Outcome: success
-  condition: selection
+  licence:
+    - Setting|re: '^AssignedLicense=(?s:.*)DisabledPlans=\[[^\]]*M365_ADVANCED_AUDITING'
+    # Microsoft 365 moves a long list of changes here.
+    - ExtendedProperties.Value|re: 'NewValue[^}]*DisabledPlans=\[[^\]]*M365_ADVANCED_AUDITING'
+  condition: call and licence
 level: medium
 cases:
   match:
