@@ -1,5 +1,9 @@
 package dialect
 
 func linuxProducts() []product {
-	return nil
+	return append([]product{
+		auditdLog(), auditbeatAudit(), auditdProduct("auditbeat", auditbeatSyntax), auditbeatSystem(), sysmonLinux(),
+		sshd(), sudo(), su(), cron(), shadowUtils(), syslogOther(), journald(), syslogTable(),
+		containerOutput(), falco(),
+	}, tetragon()...)
 }

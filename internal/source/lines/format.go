@@ -35,7 +35,7 @@ type Format[S any] struct {
 	Continues func(line string) bool
 
 	// Start, if set, gives the state at the top of a stream that begins with head. The default is a zero S.
-	Start func(head string, zone *time.Location) *S
+	Start func(head string, calendar *event.Calendar) *S
 	// Follow, if set, sees each line in order and says whether it is a record, and not
 	// a header or comment. Batches share states, so to change one it returns a new one.
 	Follow func(state *S, line string) (next *S, record bool)
@@ -95,8 +95,8 @@ func trim(line string) string {
 }
 
 // NewSplitter implements source.Format.
-func (f Format[S]) NewSplitter(stream io.Reader, zone *time.Location) source.Splitter {
-	return &splitter[S]{format: f, stream: stream, calendar: &event.Calendar{Zone: zone}}
+func (f Format[S]) NewSplitter(stream io.Reader, calendar event.Calendar) source.Splitter {
+	return &splitter[S]{format: f, stream: stream, calendar: &calendar}
 }
 
 // NewDecoder implements source.Format.
@@ -135,5 +135,5 @@ func Problem(line int64, cause error) source.Problem {
 
 // ZoneNote is the note for a log whose times carry no zone.
 func ZoneNote(zone *time.Location) string {
-	return "its times carry no zone, and were read as " + zone.String() + "; --tz names another"
+	return "its times carry no zone and were read as " + zone.String() + "; --tz names another"
 }

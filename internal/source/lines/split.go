@@ -81,7 +81,7 @@ func (s *splitter[S]) start(head []byte) *S {
 	if s.format.Start == nil {
 		return new(S)
 	}
-	return s.format.Start(event.Borrow(head), s.calendar.Zone)
+	return s.format.Start(event.Borrow(head), s.calendar)
 }
 
 func (s *splitter[S]) fill(data []byte) []byte {

@@ -1,0 +1,186 @@
+package dialect
+
+import (
+	"slices"
+	"strings"
+
+	"lymer/internal/event"
+	"lymer/internal/source/auditd"
+	"lymer/internal/source/csv"
+	"lymer/internal/source/json"
+	"lymer/internal/source/lines"
+	"lymer/internal/source/syslog"
+	"lymer/internal/source/xml"
+)
+
+func syslogText(e *event.Event) string { return e.Get(lines.Message.Key) }
+
+// syslogProgram leaves out the folder that some daemons put in their tag, and the module that old versions of PAM add.
+func syslogProgram(e *event.Event) string {
+	return event.BaseName(strings.TrimSuffix(e.Get(syslog.Program.Key), "(pam_unix)"))
+}
+
+// syslogProduct is the messages of some programs, or with none of all.
+func syslogProduct(name string, services []string, sort func(*event.Event) string, meanings map[string]meaning, programs ...string) product {
+	p := product{
+		name: name, syntaxes: []string{syslog.Syntax}, sigma: linux, services: services, sort: sort, meanings: unixMeanings(nil, meanings),
+		common: func(e *event.Event, a *event.Activity) {
+			a.Account, a.Detail = value(e, keyUser), syslogText(e)
+			a.Process = event.Process{PID: uint32(unixNumber(e.Get(syslog.PID.Key))), Image: syslogProgram(e)}
+		},
+	}
+	if len(programs) > 0 {
+		p.recognises = func(e *event.Event) bool { return slices.Contains(programs, syslogProgram(e)) }
+	}
+	return p
+}
+
+// syslogOther is the messages of every program that has no product of its own.
+func syslogOther() product {
+	refusal, console := unixRefused(0, pamFailure), unixLoggedOn(event.Console, pamSession)
+	refusal.services, console.services = []string{"auth"}, []string{"auth"}
+	p := syslogProduct("syslog", []string{"syslog"}, syslogSort, map[string]meaning{
+		"refusal": refusal, "console": console,
+		"auth": {services: []string{"auth"}}, "vsftpd": {services: []string{"vsftpd"}},
+		"clamav": {services: []string{"clamav"}}, "guacamole": {services: []string{"guacamole"}},
+		"boot": {verb: event.Booted, keep: always},
+	})
+	p.unwrap = syslogCarried()
+	return p
+}
+
+func syslogSort(e *event.Event) string {
+	text := syslogText(e)
+	if pamFailed(text) {
+		return "refusal"
+	}
+	switch program := syslogProgram(e); program {
+	case "login", "gdm-password]", "lightdm":
+		if pamOpened(text) {
+			return "console"
+		}
+		return "auth"
+	case "pkexec", "polkitd", "systemd-logind", "groupadd", "groupdel":
+		return "auth"
+	case "clamd", "clamscan", "clamdscan", "clamonacc":
+		return "clamav"
+	case "guacd":
+		return "guacamole"
+	case "vsftpd":
+		return program
+	case "kernel":
+		if strings.HasPrefix(syslogAfterUptime(text), "Linux version ") {
+			return "boot"
+		}
+	}
+	return ""
+}
+
+// syslogAfterUptime removes the "[   12.345678] " before a kernel's message.
+func syslogAfterUptime(text string) string {
+	if _, rest, found := strings.Cut(text, "] "); found && text[0] == '[' {
+		return rest
+	}
+	return text
+}
+
+// syslogCarried unwraps the records of other products that use syslog only for transport.
+func syslogCarried() func(*event.Event) bool {
+	audit, sysmon, object := auditd.NewParser(), xml.NewParser(), json.NewPlain()
+	var wrapper unixWrapper
+	return func(e *event.Event) bool {
+		text := syslogText(e)
+		record := strings.TrimPrefix(syslogAfterUptime(text), "audit: ")
+		switch program := syslogProgram(e); {
+		case program == "sysmon" && strings.HasPrefix(text, "<Event"):
+			return wrapper.replace(e, sysmonLinuxSyntax, func() error { return sysmon.Parse(e, text) })
+		case strings.HasPrefix(text, "{") && (strings.EqualFold(program, "falco") || program == "tetragon" || program == "suricata"):
+			return wrapper.replace(e, json.Syntax, func() error { return object.AddFields(e, text) })
+		case auditd.IsRecord(record):
+			return wrapper.replace(e, auditd.Syntax, func() error { return audit.Parse(e, record) })
+		case program == "audit" && text != "" && 'A' <= text[0] && text[0] <= 'Z':
+			return wrapper.replace(e, auditd.Syntax, func() error { return audit.ParseBare(e, text) })
+		}
+		return false
+	}
+}
+
+// A unixWrapper holds a record's own fields while the event inside it is read.
+type unixWrapper struct {
+	fields   []event.Field
+	envelope *lines.Names
+}
+
+// replace empties e for parse to fill. If that fails, e gets its fields back, so nothing is lost.
+func (w *unixWrapper) replace(e *event.Event, syntax string, parse func() error) bool {
+	lists, was := e.Lists, e.Syntax
+	w.fields = e.Unpack(w.fields)
+	if e.Syntax = syntax; parse() == nil {
+		return true
+	}
+	e.Unpack(nil)
+	e.Lists, e.Syntax = lists, was
+	for _, f := range w.fields {
+		e.Add(f.Name, f.Raw, f.Encoding)
+	}
+	return false
+}
+
+// demote makes e's fields the envelope of those that will be added, and drops the one that those come from.
+func (w *unixWrapper) demote(e *event.Event, dropped event.Key) {
+	if w.envelope == nil {
+		w.envelope = lines.NewNames(event.Envelope)
+	}
+	w.fields = e.Unpack(w.fields)
+	for _, f := range w.fields {
+		if f.Name.Key != dropped && f.Name.Role.Shown() {
+			e.Add(w.envelope.Get(f.Name.Text), f.Raw, f.Encoding)
+		}
+	}
+}
+
+// syslogRow returns the unwrap of a record that has a message's parts in fields.
+func syslogRow(programs, pids []event.Key, message event.Key) func(*event.Event) bool {
+	var wrapper unixWrapper
+	return func(e *event.Event) bool {
+		program, pid, text := first(e, programs...), first(e, pids...), unixText(e, message)
+		wrapper.demote(e, message)
+		syslog.Fill(e, program, pid, text)
+		return true
+	}
+}
+
+// unixText also reads the list of bytes as which the journal exports text with control characters.
+func unixText(e *event.Event, key event.Key) string {
+	if !e.Lists || e.Get(key) == "" || unixNumber(e.Get(key)) == 0 {
+		return value(e, key)
+	}
+	fields := e.Fields
+	return e.Build(func(dst []byte) []byte {
+		for i := range fields {
+			if f := &fields[i]; f.Name.Key == key && f.Name.Role.Shown() {
+				dst = append(dst, byte(unixNumber(event.Borrow(f.Raw))))
+			}
+		}
+		return dst
+	})
+}
+
+// journald is the output of journalctl -o json.
+func journald() product {
+	return product{
+		name: "journald", syntaxes: []string{json.Syntax}, recognises: having("__REALTIME_TIMESTAMP"),
+		times: keys("_SOURCE_REALTIME_TIMESTAMP", "__REALTIME_TIMESTAMP"), hosts: keys("_HOSTNAME"),
+		unwrap: syslogRow(keys("SYSLOG_IDENTIFIER", "_COMM"), keys("_PID", "SYSLOG_PID"), event.KeyOf("MESSAGE")),
+	}
+}
+
+// syslogTable is the Syslog table of Microsoft Sentinel and Log Analytics.
+func syslogTable() product {
+	return product{
+		name: "syslog", syntaxes: []string{json.Syntax, csv.Syntax}, recognises: having("SyslogMessage"),
+		times:  keys("EventTime", "EventTime [UTC]", "TimeGenerated", "TimeGenerated [UTC]"),
+		hosts:  keys("Computer", "HostName"),
+		unwrap: syslogRow(keys("ProcessName"), keys("ProcessID"), event.KeyOf("SyslogMessage")),
+	}
+}

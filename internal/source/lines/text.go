@@ -1,0 +1,184 @@
+package lines
+
+import (
+	"errors"
+	"strings"
+	"time"
+
+	"lymer/internal/event"
+	"lymer/internal/source"
+)
+
+// TextSyntax is the Syntax of an event that is only a time and a Message.
+const TextSyntax = "text"
+
+// Message is the free text of an event.
+var Message = event.NewName("message", event.Payload)
+
+var errNoTime = errors.New("the line does not begin with a time")
+
+// Dates is what the top of a log tells about how to read its times.
+type Dates struct {
+	Calendar event.Calendar
+	survey   event.DateSurvey
+}
+
+// SurveyDates looks at the time that stampOf finds in each line of head.
+func SurveyDates(head string, calendar *event.Calendar, usual event.DateOrder, stampOf func(line string) string) *Dates {
+	d := &Dates{Calendar: *calendar, survey: event.DateSurvey{Usual: usual}}
+	for line := range strings.Lines(head) {
+		d.survey.Add(stampOf(trim(line)))
+	}
+	d.survey.Settle(&d.Calendar)
+	return d
+}
+
+// Notes lists what was assumed. It suits a Format's Notes.
+func (d *Dates) Notes(zone *time.Location) []string {
+	notes := d.survey.Notes(&d.Calendar)
+	if d.survey.Zoneless() {
+		notes = append(notes, ZoneNote(zone))
+	}
+	return notes
+}
+
+type text struct{ Format[Dates] }
+
+// Text returns the format of last resort: any lines that begin with a date and
+// a time. A line with none, such as one of a stack trace, continues the one before.
+func Text() source.Format {
+	return text{Format[Dates]{
+		Syntax:    TextSyntax,
+		Matches:   stamped,
+		Continues: func(line string) bool { return !stamped(line) },
+		Start: func(head string, calendar *event.Calendar) *Dates {
+			return SurveyDates(head, calendar, event.UnknownOrder, func(line string) string {
+				stamp, _ := cutStamp(line)
+				return stamp
+			})
+		},
+		Notes:     (*Dates).Notes,
+		NewParser: func() Parser[Dates] { return parseText },
+	}}
+}
+
+// Recognise is stricter than reading, or one date would make a log of the prose below it.
+func (t text) Recognise(head []byte) bool {
+	t.Continues = func(line string) bool { return line[0] == ' ' || line[0] == '\t' }
+	return t.Format.Recognise(head)
+}
+
+func parseText(e *event.Event, record string, dates *Dates) error {
+	stamp, message := cutStamp(record)
+	var ok bool
+	if e.Time, ok = dates.Calendar.Parse(stamp); !ok {
+		return errNoTime
+	}
+	if lead := strings.Trim(record[:strings.Index(record, stamp)], " [("); lead != "" {
+		message = e.Join(lead, " ", message)
+	}
+	e.Add(Message, event.Bytes(message), WithoutReturns(message))
+	return nil
+}
+
+// WithoutReturns returns the encoding that gives joined lines the same ends on every system.
+func WithoutReturns(text string) *event.Encoding {
+	if strings.IndexByte(text, '\r') < 0 {
+		return nil
+	}
+	return unixLineEnds
+}
+
+var unixLineEnds = &event.Encoding{Append: func(dst, raw []byte) []byte {
+	for i, c := range raw {
+		if c != '\r' || i+1 == len(raw) || raw[i+1] != '\n' {
+			dst = append(dst, c)
+		}
+	}
+	return dst
+}}
+
+func stamped(line string) bool {
+	const leapYear = 2000
+	stamp, _ := cutStamp(line)
+	_, ok := (&event.Calendar{Zone: time.UTC, Order: event.DayFirst, Year: leapYear}).Parse(stamp)
+	return ok
+}
+
+// cutStamp finds the text around the first time of day, which may stand in brackets
+// or after a level. It finds none in a row of a table, where no space follows the time.
+func cutStamp(line string) (stamp, rest string) {
+	const latest = 48
+	clock := 0
+	for clock < min(len(line)-6, latest) && !isClock(line[clock:]) {
+		clock++
+	}
+	if clock >= min(len(line)-6, latest) {
+		return "", line
+	}
+	end := clock + len(":00:00")
+	if end+1 < len(line) && (line[end] == '.' || line[end] == ',') && isDigit(line[end+1]) {
+		end += 1 + span(line[end+1:], "0123456789")
+	}
+	end += span(line[end:], "Z")
+	if offset := line[end:]; len(offset) > 2 && (offset[0] == '+' || offset[0] == '-') && isDigit(offset[1]) {
+		end += 1 + span(strings.TrimSuffix(offset[1:min(len(offset), 6)], ":"), "0123456789:")
+	}
+	stamp = strings.TrimLeft(withoutLevel(line[:end]), "[(")
+	for strings.HasPrefix(line[end:], " ") {
+		word := line[end+1:]
+		word = word[:span(word, "+-0123456789:ACEGMPSTUD")]
+		if word = strings.TrimSuffix(word, ":"); !endsStamp(stamp, word) || !parts(line[end+1+len(word):]) {
+			break
+		}
+		stamp, end = line[end-len(stamp):end+1+len(word)], end+1+len(word)
+	}
+	if !parts(line[end:]) {
+		return "", line
+	}
+	return stamp, strings.TrimLeft(line[end:], "]): \t")
+}
+
+// isClock reports whether text begins with the minutes and seconds of a time, and no more sixtieths follow.
+func isClock(text string) bool {
+	return text[0] == ':' && text[3] == ':' && isDigit(text[1]) && isDigit(text[2]) && isDigit(text[4]) && isDigit(text[5]) &&
+		(len(text) < 8 || text[6] != ':' || !isDigit(text[7]))
+}
+
+func isDigit(c byte) bool { return c-'0' <= 9 }
+
+func span(text, set string) (size int) {
+	for size < len(text) && strings.IndexByte(set, text[size]) >= 0 {
+		size++
+	}
+	return size
+}
+
+func parts(rest string) bool { return rest != "" && strings.IndexByte(" \t]):", rest[0]) >= 0 }
+
+// endsStamp reports whether a word after the time of day belongs to it.
+func endsStamp(stamp, word string) bool {
+	switch word {
+	case "AM", "PM", "UTC", "GMT", "CET", "CEST", "EST", "EDT", "CDT", "MST", "MDT", "PST", "PDT":
+		return true
+	}
+	isYear := len(word) == 4 && (word[:2] == "19" || word[:2] == "20") && stamp != "" && !isDigit(stamp[0])
+	return isYear || len(word) >= 5 && (word[0] == '+' || word[0] == '-') && isDigit(word[1])
+}
+
+func withoutLevel(text string) string {
+	if word, rest, _ := strings.Cut(text, " "); IsLevel(word) {
+		return strings.TrimLeft(rest, " ")
+	}
+	return text
+}
+
+// IsLevel reports whether a word is one of those by which programs grade their messages.
+func IsLevel(word string) bool {
+	switch strings.Trim(word, "[]:") {
+	case "TRACE", "DEBUG", "INFO", "NOTICE", "WARN", "WARNING", "ERROR", "SEVERE", "CRITICAL", "FATAL",
+		"trace", "debug", "info", "notice", "warn", "warning", "error", "critical", "fatal":
+		return true
+	}
+	return false
+}

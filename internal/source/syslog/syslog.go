@@ -1,0 +1,112 @@
+// Package syslog reads RFC 3164 and RFC 5424 messages, and the forms in which
+// rsyslog, syslog-ng, BusyBox and journalctl write them to files.
+package syslog
+
+import (
+	"errors"
+	"strings"
+
+	"lymer/internal/event"
+	"lymer/internal/source"
+	"lymer/internal/source/lines"
+)
+
+// Syntax is the event.Event.Syntax of a syslog message, whose text is in lines.Message.
+const Syntax = "syslog"
+
+// The fields of a message's tag.
+var (
+	Program = event.NewName("program", event.Payload)
+	PID     = event.NewName("pid", event.Payload)
+)
+
+var (
+	nameHostname   = event.NewName("hostname", event.Header)
+	nameFacility   = event.NewName("facility", event.Header)
+	nameSeverity   = event.NewName("severity", event.Header)
+	nameMessageID  = event.NewName("msgid", event.Payload)
+	nameStructured = event.NewName("structured_data", event.Payload)
+	nameRepeated   = event.NewName("repeated", event.Payload)
+
+	errNoHeader = errors.New("the line does not begin with a syslog header")
+	errNoDate   = errors.New("the line's date does not exist; if it is 29 February, --year names the year")
+)
+
+// Format returns the source.Format of syslog files.
+func Format() source.Format {
+	return lines.Format[season]{
+		Syntax:    Syntax,
+		Matches:   matches,
+		Continues: func(line string) bool { return line[0] == ' ' || line[0] == '\t' },
+		Start:     firstSeason,
+		Follow:    (*season).follow,
+		Notes:     (*season).notes,
+		NewParser: func() lines.Parser[season] { return parse },
+	}
+}
+
+func matches(line string) bool {
+	h, ok := split(line)
+	return ok && h.plain()
+}
+
+func parse(e *event.Event, line string, s *season) error {
+	h, ok := split(line)
+	if !ok {
+		return errNoHeader
+	}
+	if e.Time, ok = s.calendar.Parse(h.stamp); !ok && h.stamp != "" {
+		return errNoDate
+	}
+	h.addTo(e)
+	return nil
+}
+
+// Parse makes e the message in line, if that plainly is one. It keeps the
+// time of the record that wraps the line, which has a year and a zone.
+func Parse(e *event.Event, line string) bool {
+	h, ok := split(line)
+	if !ok || !h.plain() {
+		return false
+	}
+	if e.Time.IsZero() {
+		if t, ok := e.Calendar.Parse(h.stamp); ok {
+			e.Time = t
+		}
+	}
+	h.addTo(e)
+	return true
+}
+
+// Fill makes e the message that a wrapper holds in parts. They are borrowed.
+func Fill(e *event.Event, program, pid, message string) {
+	e.Syntax = Syntax
+	addIfAny(e, Program, program)
+	addIfAny(e, PID, pid)
+	// rsyslog folds a run of like messages into "message repeated 5 times: [ text]".
+	if rest, ok := strings.CutPrefix(message, "message repeated "); ok {
+		if count, text, ok := strings.Cut(rest, " times: ["); ok && digits(count) == len(count) {
+			message = strings.TrimSpace(strings.TrimSuffix(text, "]"))
+			e.AddText(nameRepeated, count)
+		}
+	}
+	e.Add(lines.Message, event.Bytes(message), lines.WithoutReturns(message))
+}
+
+func (h *header) addTo(e *event.Event) {
+	if h.host != "" {
+		e.Host = h.host
+		e.AddText(nameHostname, h.host)
+	}
+	addIfAny(e, nameFacility, h.facility)
+	addIfAny(e, nameSeverity, h.severity)
+	addIfAny(e, nameMessageID, h.messageID)
+	addIfAny(e, nameStructured, h.structured)
+	Fill(e, h.program, h.pid, h.message)
+}
+
+func addIfAny(e *event.Event, name *event.Name, text string) {
+	if text != "" {
+		e.AddText(name, text)
+	}
+}
