@@ -28,21 +28,14 @@ type parser struct {
 
 var refanger = sync.OnceValue(func() *strings.Replacer {
 	return strings.NewReplacer("[.]", ".", "(.)", ".", "{.}", ".", "[dot]", ".", "(dot)", ".", "[DOT]", ".",
-		"[:]", ":", "[://]", "://", "[/]", "/", "hxxp", "http", "hXXp", "http", "HXXP", "http")
+		"[:]", ":", "[://]", "://", "[/]", "/")
 })
 
 // parse tells the type from the text, unless isPath settles it.
 func (p *parser) parse(text string, isPath bool) (in indicator, ok bool) {
-	// Long lists are nearly all of the plainest forms, which need no cleaning.
-	if in, ok = p.parsePlain(text); ok && !isPath {
-		return in, true
-	}
 	// The apostrophe is what keeps a spreadsheet from reading a cell as a formula.
 	text = strings.TrimPrefix(strings.Trim(text, " \t\""), "'")
-	if mayBeDefanged(text) {
-		text = refanger().Replace(text)
-	}
-	if text == "" || len(text) > maxIndicatorSize {
+	if text = refang(text); text == "" || len(text) > maxIndicatorSize || strings.Contains(text, "\n") {
 		return in, false
 	}
 	lower := p.toLower(text)
@@ -57,12 +50,12 @@ func (p *parser) parse(text string, isPath bool) (in indicator, ok bool) {
 	return p.parseURL(in, lower)
 }
 
-// parsePlain reads a bare hash, IPv4 address or domain.
+// parsePlain is a short cut to parse's result for most bare hashes, IPv4 addresses and domains.
 func (p *parser) parsePlain(text string) (in indicator, ok bool) {
 	if address, ok := parseIPv4(text); ok {
 		return indicator{text: text, networks: p.only(netip.PrefixFrom(address, 32))}, true
 	}
-	if len(text) > maxDomainSize || strings.IndexByte(text, '/') >= 0 {
+	if len(text) > maxDomainSize || strings.HasPrefix(text, "http") {
 		return in, false
 	}
 	lower := p.toLower(text)
@@ -79,13 +72,15 @@ func (p *parser) only(network netip.Prefix) []netip.Prefix {
 	return p.networks
 }
 
-func mayBeDefanged(text string) bool {
-	for _, mark := range [...]string{"[", "(", "{", "xx", "XX"} {
-		if strings.Contains(text, mark) {
-			return true
-		}
+// refang allocates only for text that is defanged.
+func refang(text string) string {
+	if strings.IndexByte(text, '[') >= 0 || strings.IndexByte(text, '(') >= 0 || strings.IndexByte(text, '{') >= 0 {
+		text = refanger().Replace(text)
 	}
-	return false
+	if len(text) > 4 && strings.EqualFold(text[:4], "hxxp") && strings.Contains(text, "://") {
+		return "http" + text[4:]
+	}
+	return text
 }
 
 // parseURL reads a host, with or without a scheme, a port and a path. With no path it stands for the host.

@@ -9,6 +9,7 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -77,7 +78,7 @@ func TestMatch(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			s, e := matcherOf(t, c.listed), &event.Event{}
 			for text := range strings.SplitSeq(c.hits, "|") {
-				if got := match(s, e, text); got != refanger().Replace(c.listed) {
+				if got := match(s, e, text); got != refang(c.listed) {
 					t.Errorf("%s gave %q", text, got)
 				}
 			}
@@ -292,6 +293,28 @@ func TestRememberedValuesChangeNoResult(t *testing.T) {
 	}
 }
 
+func TestOneNewLineAmongRememberedOnesIsSearched(t *testing.T) {
+	m, e := matcherOf(t, "a.example"), &event.Event{}
+	for _, line := range []string{"b.example", "a.example", "a.example", "b.example"} {
+		if got := match(m, e, ordinary+"\r\n"+line+"\n"+ordinary); (got != "") != (line == "a.example") {
+			t.Errorf("%s gave %q", line, got)
+		}
+	}
+}
+
+func FuzzTheShortCutAgreesWithParse(f *testing.F) {
+	for _, seed := range []string{"A.example", "192.0.2.1", md5, "hxxp.example", "a.b", "é.example"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if short, ok := new(parser).parsePlain(text); ok {
+			if full, ok := new(parser).parse(text, false); !ok || !reflect.DeepEqual(short, full) {
+				t.Errorf("got %v; parse gives %v", short, full)
+			}
+		}
+	})
+}
+
 func TestLoweringAgreesWithStrings(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.StringMatching(`([ -~]{0,20}\pL?){0,3}`).Draw(t, "text")
@@ -325,8 +348,7 @@ func BenchmarkSearch(b *testing.B) {
 	m := matcherOf(b, manyIndicators(200_000))
 	b.SetBytes(int64(len(ordinary)))
 	for b.Loop() {
-		m.lower = appendLower(m.lower[:0], ordinary)
-		m.set.search(event.Borrow(m.lower))
+		m.search(ordinary)
 	}
 }
 

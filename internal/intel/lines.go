@@ -60,7 +60,10 @@ func (l *list) readLines(lines *lineReader) error {
 			return err
 		}
 		l.number = lines.count
-		if text := withoutComment(event.Borrow(line)); text != "" {
+		// Long lists are nearly all of the plainest forms, which need no cleaning.
+		if in, ok := l.parsePlain(event.Borrow(bytes.TrimSpace(line))); ok {
+			l.keep(in)
+		} else if text := withoutComment(event.Borrow(line)); text != "" {
 			l.add(text, false)
 		}
 	}

@@ -7,20 +7,21 @@ import (
 	"lymer/internal/event"
 )
 
-// opaqueNames are the commonest fields that Windows fills with a GUID, SID, time or
-// number, and the call trace. Other sources may put anything under any name.
+// opaqueNames are the commonest fields that Windows fills with a GUID, SID, time, number
+// or flag, and the call trace. Other sources may put anything under any name.
 const opaqueNames = `CallTrace UtcTime CreationUtcTime PreviousCreationUtcTime
 	ProcessGuid ParentProcessGuid SourceProcessGuid TargetProcessGuid LogonGuid ScriptBlockId RunspaceId
 	ProcessId ParentProcessId SourceProcessId TargetProcessId NewProcessId SourceThreadId
-	LogonId SubjectLogonId TargetLogonId SubjectUserSid TargetUserSid HandleId GrantedAccess`
+	LogonId SubjectLogonId TargetLogonId SubjectUserSid TargetUserSid HandleId GrantedAccess
+	TerminalSessionId LogonType SourcePort DestinationPort AccessMask Initiated Signed SourceIsIpv6 DestinationIsIpv6`
 
 // A Matcher searches events for a Set's indicators. It belongs to one goroutine.
 type Matcher struct {
 	set *Set
 	// opaque holds the keys of opaqueNames, each at its remainder.
 	opaque [1024]event.Key
-	// clean holds the hashes of recent values in which nothing was found, each at its remainder.
-	clean [1 << 14]uint64
+	// clean holds the hashes of recent values and lines in which nothing was found, each at its remainder.
+	clean [1 << 15]uint64
 	// The same bytes are different text in each encoding, so each has a seed.
 	plainSeed, jsonSeed, utf16Seed maphash.Seed
 	lower                          []byte
@@ -87,14 +88,35 @@ func (m *Matcher) searchField(e *event.Event, f *event.Field) string {
 		return ""
 	}
 	hash := maphash.Bytes(seed, f.Raw)
-	slot := &m.clean[hash%uint64(len(m.clean))]
-	if *slot == hash {
+	if *m.cleanSlot(hash) == hash {
 		return ""
 	}
-	m.lower = appendLower(m.lower[:0], e.Text(f))
-	found := m.set.search(event.Borrow(m.lower))
+	found := m.searchLines(e.Text(f))
 	if found == "" {
-		*slot = hash
+		*m.cleanSlot(hash) = hash
 	}
 	return found
 }
+
+// searchLines remembers each line of several, since long values often differ in only one.
+func (m *Matcher) searchLines(text string) string {
+	if strings.IndexByte(text, '\n') < 0 {
+		return m.search(text)
+	}
+	for line := range strings.Lines(text) {
+		if hash := maphash.String(m.plainSeed, line); *m.cleanSlot(hash) != hash {
+			if found := m.search(line); found != "" {
+				return found
+			}
+			*m.cleanSlot(hash) = hash
+		}
+	}
+	return ""
+}
+
+func (m *Matcher) search(text string) string {
+	m.lower = appendLower(m.lower[:0], text)
+	return m.set.search(event.Borrow(m.lower))
+}
+
+func (m *Matcher) cleanSlot(hash uint64) *uint64 { return &m.clean[hash%uint64(len(m.clean))] }

@@ -24,6 +24,8 @@ type Set struct {
 	seed  maphash.Seed
 	store store
 	index index
+	// byteHashes spares hashing the tokens of one byte, which are half of all.
+	byteHashes [256]uint64
 
 	// starts rules out most tokens before they are hashed. It has the sizeBit of
 	// each phrase's first token, by whether that holds a dot and by its first byte.
@@ -35,7 +37,7 @@ type Set struct {
 }
 
 func newSet() *Set {
-	return &Set{
+	s := &Set{
 		rule: event.Rule{
 			Detector:    "ioc",
 			ID:          "ioc",
@@ -49,6 +51,10 @@ func newSet() *Set {
 		seed:     maphash.MakeSeed(),
 		shortest: math.MaxInt,
 	}
+	for c := range s.byteHashes {
+		s.byteHashes[c] = maphash.Comparable(s.seed, c)
+	}
+	return s
 }
 
 // Len returns the number of distinct indicators. A range counts once for each prefix that it takes to cover it.
@@ -90,7 +96,10 @@ func (s *Set) addPhrase(phrase, text string) {
 // extend returns the key of a phrase with one more token. The empty phrase has key 0.
 func (s *Set) extend(key uint64, token string) uint64 {
 	const odd = 0x9e3779b97f4a7c15
-	return bits.RotateLeft64(key*odd, 29) + maphash.String(s.seed, token)
+	if key = bits.RotateLeft64(key*odd, 29); len(token) == 1 {
+		return key + s.byteHashes[token[0]]
+	}
+	return key + maphash.String(s.seed, token)
 }
 
 // stemKey stands for a phrase as the start of a longer one. It shares the phrase's word of the filter.
