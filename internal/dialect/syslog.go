@@ -93,7 +93,7 @@ func syslogCarried() func(*event.Event) bool {
 		record := strings.TrimPrefix(syslogAfterUptime(text), "audit: ")
 		switch program := syslogProgram(e); {
 		case program == "sysmon" && strings.HasPrefix(text, "<Event"):
-			return wrapper.replace(e, sysmonLinuxSyntax, func() error { return sysmon.Parse(e, text) })
+			return wrapper.replace(e, xml.SysmonLinuxSyntax, func() error { return sysmon.Parse(e, sysmonLinuxWhole(e, text)) })
 		case strings.HasPrefix(text, "{") && (strings.EqualFold(program, "falco") || program == "tetragon" || program == "suricata"):
 			return wrapper.replace(e, json.Syntax, func() error { return object.AddFields(e, text) })
 		case auditd.IsRecord(record):

@@ -1,13 +1,15 @@
 package dialect
 
-import "lymer/internal/event"
+import (
+	"strings"
 
-// sysmonLinuxSyntax is that of Sysmon for Linux, whose events have the shape of Windows' but are not Windows'.
-const sysmonLinuxSyntax = "sysmon-linux"
+	"lymer/internal/event"
+	"lymer/internal/source/xml"
+)
 
 func sysmonLinux() product {
 	return product{
-		name: "Linux-Sysmon/Operational", syntaxes: []string{sysmonLinuxSyntax},
+		name: "Linux-Sysmon/Operational", syntaxes: []string{xml.SysmonLinuxSyntax},
 		sigma: linux, services: []string{"sysmon"}, sort: sortBy(event.EventID.Text), common: unixCommon,
 		meanings: unixMeanings(nil, map[string]meaning{
 			"1":  unixStart(),
@@ -21,4 +23,21 @@ func sysmonLinux() product {
 			"23": unixDelete(nil),
 		}),
 	}
+}
+
+// sysmonLinuxWhole closes an event that syslog's limit on length cut short, as it does those of long commands.
+func sysmonLinuxWhole(e *event.Event, text string) string {
+	if strings.HasSuffix(strings.TrimSpace(text), "</Event>") {
+		return text
+	}
+	if open := strings.LastIndexByte(text, '<'); open > strings.LastIndexByte(text, '>') {
+		text = text[:open]
+	}
+	switch last := text[max(0, strings.LastIndexByte(text, '<')):]; {
+	case strings.HasPrefix(last, "<Data "):
+		return e.Join(text, `</Data><Data Name="Truncated">true</Data></EventData></Event>`)
+	case last == "</Data>":
+		return e.Join(text, `<Data Name="Truncated">true</Data></EventData></Event>`)
+	}
+	return text
 }
