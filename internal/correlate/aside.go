@@ -11,7 +11,7 @@ type aside uint8
 
 const (
 	notAside aside = iota
-	// attempt is knocking at a door, which the internet does all day. It counts once the same visitor gets in.
+	// attempt is knocking at a door, which the internet does all day. It counts if it is seen to work.
 	attempt
 	// prelude is the clearing of a log before anything else, with no tie to what follows.
 	// Every log that was ever cleared begins so.
@@ -19,38 +19,32 @@ const (
 	asides
 )
 
-// asidePoints is the most that all such deeds are worth together: a lead.
-const asidePoints = 10.0
+// What is aside is worth at most a lead by itself, and a medium alert beside other evidence.
+const (
+	alonePoints  = 10.0
+	besidePoints = mediumWeight
+)
 
 // markAttempts sets aside the alerts that show only that somebody tried.
 func markAttempts(alerted []*deed) {
-	type probe struct {
-		host *host
-		peer string
-		rule *event.Rule
-	}
-	// A scanner's probes mostly miss, and some sites answer anything.
-	missed := map[probe]bool{}
+	callers := surveyCallers(alerted)
 	for _, d := range alerted {
-		if d.Verb == event.Requested && !d.answered() {
-			missed[probe{d.host, d.Peer, d.findings[0].Rule}] = true
-		}
-	}
-	for _, d := range alerted {
-		probes := d.tactic == initialAccess || d.tactic == discovery
 		switch {
-		case d.Verb == event.Refused && event.Public(d.Peer),
-			d.served() && (probes || missed[probe{d.host, d.Peer, d.findings[0].Rule}]),
-			d.inbound && event.Public(d.Peer) && d.tactic != commandAndControl && d.tactic != exfiltration && d.Verb != event.LoggedOn:
-			d.aside = attempt
+		case d.served():
+			if callers.usesShell(d) {
+				continue
+			}
+		case d.Verb == event.Refused && event.Public(d.Peer):
+		case d.inbound && event.Public(d.Peer) && d.tactic != commandAndControl && d.tactic != exfiltration && d.Verb != event.LoggedOn:
+		default:
+			continue
 		}
+		d.aside = attempt
 	}
 }
 
 // served reports whether a deed is a web request to its host.
 func (d *deed) served() bool { return d.Verb == event.Requested && (d.Via != event.Wire || d.inbound) }
-
-func (d *deed) answered() bool { return d.Status/100 == 2 }
 
 // settleAsides uses the causes, once they are known, to decide what stays aside.
 func (q *inquiry) settleAsides() {
@@ -62,7 +56,7 @@ func (q *inquiry) settleAsides() {
 		}
 	}
 	for _, d := range q.deeds {
-		if inside[d.thread()] {
+		if d.product != nil || d.Verb == event.Refused && inside[d.thread()] {
 			d.aside = notAside
 		}
 	}
@@ -74,6 +68,26 @@ func (q *inquiry) settleAsides() {
 				} else if d.weight >= notableWeight {
 					break
 				}
+			}
+		}
+	}
+}
+
+// openAsides makes leads of what is aside and no intrusion has claimed.
+func (q *inquiry) openAsides() {
+	for _, h := range q.hosts {
+		for _, b := range h.bursts() {
+			if b[0].aside == notAside {
+				continue
+			}
+			b = slices.DeleteFunc(b, func(d *deed) bool { return d.intrusion() != nil })
+			if r := rate(b); r.points >= leadPoints {
+				f := newFoothold(&intrusion{peak: r}, b, r)
+				for _, d := range b {
+					d.owner = f.owner
+					f.use(d)
+				}
+				q.footholds = append(q.footholds, f)
 			}
 		}
 	}

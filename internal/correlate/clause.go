@@ -64,14 +64,19 @@ func (n *narrator) hostClause(d *deed, limit int) string {
 	case event.Renamed:
 		return fmt.Sprintf("the host %s was renamed %s", target, detail)
 	}
-	if d.Code == 0 { // only Windows numbers its events
-		by := ", by " + who
-		if who == unknownUser {
-			by = ""
-		}
-		return fmt.Sprintf("the %s log recorded %s%s", n.name(d.Channel), cmp.Or(optional("“%s”", cmp.Or(detail, target)), "an event"), by)
+	return n.otherClause(d, who, cmp.Or(target, detail))
+}
+
+// otherClause tells an event that means nothing in the vocabulary.
+func (n *narrator) otherClause(d *deed, who, about string) string {
+	log := n.name(strings.TrimPrefix(d.Channel, "Microsoft-Windows-"))
+	switch {
+	case d.Code != 0:
+		return fmt.Sprintf("%s caused event %d in the %s log%s", who, d.Code, log, optional(", about %s", about))
+	case who == unknownUser:
+		return fmt.Sprintf("the %s log recorded %s", log, cmp.Or(optional("“%s”", about), "an event"))
 	}
-	return fmt.Sprintf("%s caused event %d in the %s log%s", who, d.Code, n.name(strings.TrimPrefix(d.Channel, "Microsoft-Windows-")), optional(", about %s", cmp.Or(target, detail)))
+	return fmt.Sprintf("%s caused an event in the %s log%s", who, log, optional(", about “%s”", about))
 }
 
 const unknownUser = "someone"
@@ -144,7 +149,7 @@ func (n *narrator) identityClause(d *deed, limit int) string {
 			return fmt.Sprintf("%s began a session with the network credentials of %s", n.user(d), cmp.Or(target, "another account"))
 		}
 		if d.host.cloud {
-			return n.user(d) + " signed in" + optional(" to %s", target) + from
+			return n.user(d) + " signed in" + from
 		}
 		return n.user(d) + " logged on" + from + how(d)
 	case event.Refused:
@@ -165,7 +170,7 @@ func (n *narrator) identityClause(d *deed, limit int) string {
 		}
 		return fmt.Sprintf("%s used the credentials of %s towards %s", n.who(d), target, n.place(d))
 	case event.CreatedAccount:
-		return fmt.Sprintf("%s created the account %s", n.user(d), target)
+		return fmt.Sprintf("%s created %s", n.user(d), cmp.Or(optional("the account %s", target), "an account"))
 	case event.Granted:
 		if d.host.cloud {
 			return fmt.Sprintf("%s granted %s to %s", n.user(d), cmp.Or(n.name(d.Detail), "a permission"), cmp.Or(target, "an account"))

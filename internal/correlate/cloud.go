@@ -43,14 +43,31 @@ func (d *directory) called(a *event.Activity) *deed {
 
 // replayCalls makes one actor of all that an account did from one address without a long pause.
 func (h *host) replayCalls() {
-	open := map[string]*actor{}
+	type match struct {
+		actor *actor
+		rule  *event.Rule
+	}
+	open, matched := map[string]*actor{}, map[match]string{}
+	var last *actor
 	for _, d := range h.deeds {
-		a := open[d.Peer]
+		a := open[d.Peer+d.PeerName]
+		if a == nil && last != nil && (!d.remote() || !last.birth.remote()) {
+			a = last // some logs give no address
+		}
 		if a == nil || d.Time.Sub(a.deeds[len(a.deeds)-1].Time) > maxBurst {
 			a = &actor{kind: client, name: d.Peer, host: h, since: d.Time, birth: d}
-			open[d.Peer] = a
 		}
+		open[d.Peer+d.PeerName], last = a, a
 		d.actor, a.deeds = a, append(a.deeds, d)
+		// A rule that goes on matching whatever is called describes the caller, and must not hide what each call was for.
+		for i, f := range d.findings {
+			if call, again := matched[match{a, f.Rule}]; !again {
+				matched[match{a, f.Rule}] = d.Detail
+			} else if call != d.Detail && d.Verb.Layer() == event.CloudLayer {
+				d.findings[i].weight = 0
+			}
+		}
+		d.rank()
 		d.excuse()
 	}
 }
@@ -117,12 +134,10 @@ func (d *deed) cloudImportance() float64 {
 	switch {
 	case d.Peer == "" && d.PeerName != "":
 		return 0 // the provider's own doing
-	case d.Verb == event.LoggedOn, d.administers(), d.product != nil:
+	case d.ownRule() && d.weight >= notableWeight, d.Verb == event.LoggedOn, d.product != nil:
 		return important
-	case detect.Fetches(d.Activity):
+	case d.ownRule(), d.administers(), detect.Fetches(d.Activity), detect.Lists(d.Activity):
 		return notableWeight
-	case detect.Lists(d.Activity):
-		return lowWeight
 	}
 	return 0
 }
@@ -139,6 +154,31 @@ func (d *deed) callTactic() string {
 		return persistence
 	}
 	return execution
+}
+
+// joinClouds joins the misuse of a cloud account to that of another from the same address,
+// and to a recent theft of credentials in its own domain. The footholds are in order of time.
+func (q *inquiry) joinClouds() {
+	type source struct{ scope, address string }
+	thefts, sources := map[string]*foothold{}, map[source]*foothold{} // the latest of each
+	follow := func(f, earlier *foothold, why string) {
+		if earlier != nil && earlier.covers(f.from, 0, maxBurst) {
+			f.owner.join(earlier.owner, why)
+		}
+	}
+	for _, f := range q.footholds {
+		switch {
+		case f.points < leadPoints || f.aside != notAside:
+		case f.host.cloud && len(f.accounts) > 0:
+			follow(f, thefts[f.accounts[0].domain], "a cloud account was misused soon after credentials were stolen in its domain")
+			if from := (source{f.host.name, f.peer}); event.Public(f.peer) {
+				follow(f, sources[from], "the accounts were used from one address")
+				sources[from] = f
+			}
+		case f.host.domain != "" && f.top.Level >= event.High && slices.Contains(f.top.Tactics, credentialAccess):
+			thefts[f.host.domain] = f
+		}
+	}
 }
 
 // robbed returns the machine whose own cloud credentials a deed shows in other hands, or "".

@@ -43,7 +43,9 @@ type foothold struct {
 	points   float64
 	accounts []account
 	top      *event.Rule
-	aside    aside
+	// peer is the other end of its heaviest deed.
+	peer  string
+	aside aside
 }
 
 func (in *intrusion) whole() *intrusion {
@@ -67,18 +69,14 @@ func (in *intrusion) join(other *intrusion, why string) {
 	}
 }
 
+func newFoothold(in *intrusion, b burst, r rating) *foothold {
+	top := r.counted[0]
+	return &foothold{owner: in, host: b[0].host, from: b.start(), to: b.end(), points: r.points, top: top.Rule, peer: top.Peer, aside: b[0].aside}
+}
+
 // hold makes a foothold of a burst, and takes from it what is not a bystander.
 func (in *intrusion) hold(b burst, r rating) *foothold {
-	f := &foothold{owner: in, host: b[0].host, from: b.start(), to: b.end(), points: r.points, top: r.counted[0].Rule, aside: b[0].aside}
-	if f.aside != notAside {
-		for _, d := range b {
-			if d.intrusion() == nil {
-				d.owner = in
-			}
-			f.use(d)
-		}
-		return f
-	}
+	f := newFoothold(in, b, r)
 	f.host.footholds = append(f.host.footholds, f)
 	threads := map[*actor][]*deed{}
 	for _, d := range b {

@@ -44,8 +44,10 @@ func (d *directory) inquire(claims []Claim) ([]*intrusion, []string) {
 			q.followMove(d)
 		}
 	}
+	q.openAsides()
 	q.joinFootholds()
 	q.joinOutbreaks()
+	q.joinClouds()
 	q.fillGaps()
 	for _, f := range q.footholds {
 		f.sweep()
@@ -59,9 +61,12 @@ func (d *directory) inquire(claims []Claim) ([]*intrusion, []string) {
 func (q *inquiry) openBursts() {
 	for _, h := range q.hosts {
 		for _, b := range h.bursts() {
+			if b[0].aside != notAside {
+				continue
+			}
 			if r := rate(b); r.points >= leadPoints {
 				q.footholds = append(q.footholds, (&intrusion{peak: r}).hold(b, r))
-			} else if b[0].aside == notAside {
+			} else {
 				q.weak[h] = append(q.weak[h], b)
 			}
 		}

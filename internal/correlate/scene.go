@@ -1,6 +1,7 @@
 package correlate
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -52,7 +53,9 @@ func (d *directory) replay(h *host) {
 	s := &scene{host: h, directory: d, writers: map[string]*deed{}, lookups: map[string]string{}, makers: map[account]*actor{}, callers: map[string]*deed{}}
 	s.boot()
 	order := slices.Clone(h.deeds)
-	slices.SortStableFunc(order, func(a, b *deed) int { return a.replayTime().Compare(b.replayTime()) })
+	slices.SortStableFunc(order, func(a, b *deed) int {
+		return cmp.Or(a.replayTime().Compare(b.replayTime()), cmp.Compare(a.line(), b.line()))
+	})
 	for _, d := range order {
 		if s.play(d); d.actor != nil && !d.echo {
 			d.actor.deeds = append(d.actor.deeds, d)
@@ -74,6 +77,14 @@ func (d *directory) replay(h *host) {
 
 func (h *host) dropEchoes() {
 	h.deeds = slices.DeleteFunc(h.deeds, func(d *deed) bool { return d.echo })
+}
+
+// line orders the deeds of one instant. Windows' are in order already, by their ids.
+func (d *deed) line() uint64 {
+	if d.Code != 0 {
+		return 0
+	}
+	return d.Record
 }
 
 // replayTime allows for a logon's being logged a moment after the first thing done in it.

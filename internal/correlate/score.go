@@ -41,11 +41,42 @@ func rate(deeds []*deed) rating {
 		rules: map[*event.Rule]bool{}, kinds: map[string]float64{}, scripts: map[*actor]float64{},
 		shares: map[*actor]float64{}, threadPoints: map[*actor]float64{}, accounts: map[account]bool{},
 	}
-	for _, d := range slices.SortedFunc(slices.Values(deeds), byWeight) {
+	alone := !slices.ContainsFunc(deeds, func(d *deed) bool { return d.aside == notAside && d.weight >= minWeight })
+	if t.asideRoom = besidePoints; alone {
+		t.asideRoom = alonePoints
+	}
+	heaviestFirst := slices.SortedFunc(slices.Values(deeds), byWeight)
+	if main := mainThread(heaviestFirst); main != nil {
+		t.shares[main], t.share = 1, 1
+	}
+	for _, d := range heaviestFirst {
 		t.add(d)
 	}
-	t.addProgression(deeds)
+	if !alone {
+		t.addProgression(deeds)
+	}
 	return t.rating
+}
+
+// mainThread returns the thread whose different rules weigh most, if that is more than the heaviest
+// deed. It counts in full, so that one unrelated alert cannot lower the worth of a whole chain.
+func mainThread(heaviestFirst []*deed) (main *actor) {
+	type use struct {
+		thread *actor
+		rule   *event.Rule
+	}
+	counted, sums := map[use]bool{}, map[*actor]float64{}
+	for _, d := range heaviestFirst {
+		thread := d.thread()
+		if d.weight < lowWeight || thread == nil || d.aside != notAside || counted[use{thread, d.findings[0].Rule}] {
+			continue
+		}
+		counted[use{thread, d.findings[0].Rule}] = true
+		if sums[thread] += d.weight; sums[thread] > max(sums[main], heaviestFirst[0].weight) {
+			main = thread
+		}
+	}
+	return main
 }
 
 // A tally is a rating in the making, which takes deeds heaviest first.
@@ -60,21 +91,36 @@ type tally struct {
 	shares       map[*actor]float64
 	share        float64
 	threadPoints map[*actor]float64
-	aside        float64 // the points of what is aside
+	asideRoom    float64 // what deeds that are aside may still add
 	cleared      bool
 }
 
+// add counts one of the rules that matched a deed, and one of the detectors that cite it, since those rest on other events too.
 func (t *tally) add(d *deed) {
-	at := slices.IndexFunc(d.findings, func(f finding) bool { return !t.rules[f.Rule] })
 	// Logs are cleared all together, and each has its own rule.
-	if at < 0 || d.findings[at].weight < minWeight || d.Verb == event.Cleared && t.cleared {
+	if d.Verb == event.Cleared && t.cleared {
 		return
 	}
-	t.cleared = t.cleared || d.Verb == event.Cleared
+	var byRule, byDetector bool
 	for _, f := range d.findings {
-		t.rules[f.Rule] = true
+		done := &byRule
+		if f.summary() != "" {
+			done = &byDetector
+		}
+		if !*done && !t.rules[f.Rule] && f.weight >= minWeight {
+			*done = true
+			t.count(d, f)
+		}
 	}
-	f := d.findings[at]
+	if byRule || byDetector {
+		t.cleared = t.cleared || d.Verb == event.Cleared
+		for _, f := range d.findings {
+			t.rules[f.Rule] = true
+		}
+	}
+}
+
+func (t *tally) count(d *deed, f finding) {
 	technique := family(f.Rule)
 	novelty := min(math.Pow(techniqueDecay, t.kinds[technique]), math.Pow(tacticDecay, t.kinds[d.tactic]))
 	if d.Verb == event.Scripted {
@@ -87,8 +133,8 @@ func (t *tally) add(d *deed) {
 	t.kinds[d.tactic]++
 	points := f.weight * novelty * t.shareOf(d)
 	if d.aside != notAside {
-		points = min(points, asidePoints-t.aside)
-		t.aside += points
+		points = min(points, t.asideRoom)
+		t.asideRoom -= points
 	}
 	t.points += points
 	t.threadPoints[d.thread()] += points
@@ -119,7 +165,7 @@ func (t *tally) addProgression(deeds []*deed) {
 	threads := map[*actor][]*deed{}
 	for _, d := range deeds {
 		marks := d.weight >= lowWeight && (d.Verb != event.Scripted || d.weight > mediumWeight) || d.arrives()
-		if thread := d.thread(); thread != nil && marks && d.aside == notAside {
+		if thread := d.thread(); thread != nil && marks {
 			threads[thread] = append(threads[thread], d)
 		}
 	}

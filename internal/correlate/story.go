@@ -45,10 +45,13 @@ func (n *narrator) importance(d *deed) float64 {
 	case d.host.cloud:
 		structural = d.cloudImportance()
 	case d.aside != notAside:
+		structural = notableWeight
 	case d.served() && d.weight < lowWeight && d.product == nil:
 		return 0
 	case d.arrives(), d.tactic == initialAccess:
 		structural = criticalWeight
+	case d.gainsRoot():
+		structural = important
 	case d.Verb == event.Started:
 		structural = startImportance(d)
 	case d.Verb == event.Connected && n.controls(d):
@@ -127,8 +130,13 @@ type topic struct {
 func (d *deed) topic() topic {
 	t := topic{host: d.host, tactic: d.tactic, verb: d.Verb}
 	switch {
+	case d.aside == attempt && d.actor != nil && d.actor.owner != nil: // what the intruder tried first is one step
 	case d.aside == attempt && len(d.findings) > 0:
 		t.about = d.findings[0].Rule.ID
+	case d.host.cloud && d.Verb == event.LoggedOn:
+		t.about = d.Peer
+	case d.host.cloud && d.Verb == event.Granted:
+		t.about = d.Target
 	case d.surveys():
 		t.verb = event.Called
 	case (d.host.cloud || d.served() || d.Via == event.Wire || d.elevates()) && d.weight >= lowWeight:

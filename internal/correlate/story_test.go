@@ -91,6 +91,14 @@ func TestWhatIsTold(t *testing.T) {
 			w.wait(10*time.Minute).at("ws3.corp.example", system).has("10.0.0.1")
 			w.at(ws2, ann).logOn(event.RemoteDesktop, "10.0.0.1")
 		}, ws1, "", ann, "", "On ws2"},
+		{"an address that only a logon gives away", func(w *world, implant event.Process) {
+			w.do(event.Activity{Verb: event.Connected, Process: implant, Peer: "10.0.0.2", Port: 445})
+			w.at(ws2, ann).logOn(event.Network, "10.0.0.1")
+			w.run(svchost, "nltest")
+		}, both, "", ann, "logged on from ws1", ""},
+		{"a return is no way in", func(w *world, _ event.Process) {
+			w.wait(time.Hour).logOn(event.RemoteDesktop, "203.0.113.7", "high initial-access From outside")
+		}, ws1, "", ann, "persistence: On ws1, CORP\\ann logged on", "initial-access"},
 		{"a host with no logs", func(w *world, implant event.Process) {
 			w.do(event.Activity{Verb: event.Connected, Process: implant, Peer: "10.0.0.2", Port: 445})
 			w.at(dc, `CORP\ws2$`).logOn(event.Network, "10.0.0.2")

@@ -63,11 +63,12 @@ func (d *deed) judgeTactic() {
 	d.tactic = usual
 	for _, f := range d.findings {
 		// A rule with no technique reports a kind of event, and its tactic is a guess.
-		if len(f.Rule.Techniques) == 0 && d.Verb == event.Wrote {
+		if len(f.Rule.Techniques) == 0 && d.Verb == event.Wrote || f.weight == 0 && d.host.cloud {
 			continue
 		}
 		for _, tactic := range f.Rule.Tactics {
-			if !onTheHost(tactic) {
+			// Only a sign-in is a way into a cloud, though any call needs a valid account.
+			if !onTheHost(tactic) || tactic == initialAccess && d.host.cloud && d.Verb != event.LoggedOn {
 				continue
 			}
 			vote := (f.weight + 0.1) / float64(len(f.Rule.Tactics))
@@ -91,6 +92,8 @@ func (d *deed) evidentTactic() string {
 	switch {
 	case d.Verb == event.Refused:
 		return credentialAccess
+	case d.aside == attempt:
+		return initialAccess
 	case d.Verb == event.Cleared:
 		return impairment
 	case d.fromRemovableDrive():
@@ -103,6 +106,8 @@ func (d *deed) evidentTactic() string {
 		return lateralMovement
 	case d.fetchesTool():
 		return commandAndControl
+	case d.gainsRoot():
+		return escalation
 	case d.Verb == event.Installed && d.taggedOnly(escalation):
 		return escalation
 	case d.Verb == event.Injected && program(d.Other.Image) == "lsass.exe":
@@ -113,6 +118,15 @@ func (d *deed) evidentTactic() string {
 		return discovery
 	}
 	return ""
+}
+
+// gainsRoot reports whether a program runs as root although the one before it ran as somebody else.
+func (d *deed) gainsRoot() bool {
+	if d.Verb != event.Started || d.user != "root" || d.actor == nil || d.actor.parent == nil || d.actor.parent.isHub {
+		return false
+	}
+	before := d.actor.parent.birth
+	return before != nil && before.user != "" && before.user != "root"
 }
 
 // fetchesTool reports whether an instrument wrote a program that was then run,
@@ -170,10 +184,10 @@ func (in *intrusion) reconsiderEntries() {
 	for _, d := range in.deeds {
 		since, held := inside[d.host]
 		switch {
-		case d.tactic != initialAccess:
+		case d.tactic != initialAccess, d.aside == attempt:
 		case d.arrives() && !event.Public(d.Peer) && !earliest.IsZero() && d.Time.Sub(earliest) > coreReach:
 			d.tactic = lateralMovement
-		case !held || d.Time.Sub(since) <= coreReach:
+		case !held || d.Time.Sub(since) <= coreReach, d.host.cloud && !d.actor.since.After(since):
 		case d.arrives() || d.Verb == event.LoggedOn || d.served():
 			d.tactic = persistence // a return
 		default:

@@ -50,6 +50,9 @@ func (n *narrator) command(d *deed, limit int) string {
 	if command == "" {
 		return n.show(image, limit)
 	}
+	if strings.HasPrefix(command, "-") { // a login shell, or a program that was given no name
+		command = event.BaseName(image) + " " + command
+	}
 	if rest, ok := cutPrefixFold(strings.TrimPrefix(command, `"`), image); ok {
 		if !stray(image) && d.actor.source == nil {
 			image = event.BaseName(image)

@@ -2,6 +2,7 @@ package correlate
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"lymer/internal/event"
@@ -9,6 +10,45 @@ import (
 
 // requestSpan is how far a request's logged time can be from the start of a program that it caused.
 const requestSpan = 3 * time.Second
+
+// A page is what one visitor asked a host for, without the query. With no path it stands for all of them.
+type page struct {
+	host       *host
+	peer, path string
+}
+
+func pageOf(d *deed) page {
+	path, _, _ := strings.Cut(d.Target, "?")
+	return page{d.host, d.Peer, path}
+}
+
+// callers counts the suspect requests that were answered, and those that were not.
+type callers struct{ answered, missed map[page]int }
+
+func surveyCallers(alerted []*deed) callers {
+	c := callers{map[page]int{}, map[page]int{}}
+	for _, d := range alerted {
+		switch {
+		case !d.served():
+		case d.Status/100 == 2:
+			c.answered[pageOf(d)]++
+		default:
+			c.missed[pageOf(d)]++
+			c.missed[page{host: d.host, peer: d.Peer}]++
+		}
+	}
+	return c
+}
+
+// usesShell tells the use of a web shell from a probe for one, although some sites answer anything. Its page is
+// asked for again and again and never fails. After a scanner's many misses, only a severe rule of Lymer's own is believed.
+func (c callers) usesShell(d *deed) bool {
+	const uses, scan = 3, 5
+	if d.tactic == initialAccess || c.answered[pageOf(d)] < uses || c.missed[pageOf(d)] > 0 {
+		return false
+	}
+	return c.missed[page{host: d.host, peer: d.Peer}] < scan || d.ownRule() && d.weight > mediumWeight
+}
 
 // spawned reports whether a web server may have done a deed for a request.
 func (d *deed) spawned() bool {

@@ -48,6 +48,16 @@ func (s *scanner) byCommand(word span, name []byte) {
 		if args := s.arguments(word); len(args) > 0 && len(s.at(args[0])) <= 2 {
 			s.options(word, option{"p", "", Password, joined}, option{"hp", "", Password, joined})
 		}
+	case "useradd", "usermod":
+		s.options(word, option{"p", "", Password, apart})
+	case "htpasswd":
+		if args := s.arguments(word); len(args) > 2 && isSwitch(s.at(args[0])) && strings.Contains(s.at(args[0]), "b") {
+			s.positional(args, Password, len(args)-1, len(args)-2)
+		}
+	case "docker", "podman", "az", "oc":
+		if args := s.arguments(word); len(args) > 0 && s.at(args[0]) == "login" {
+			s.options(word, option{"p", "u", Password, apart})
+		}
 	case "zip", "unzip":
 		s.options(word, option{"P", "", Password, apart})
 	case "sqlcmd", "osql", "isql", "bcp":

@@ -26,7 +26,7 @@ func kindNamed(name []byte) Kind {
 		return KerberosKey
 	case "ticket", "tgs":
 		return KerberosTicket
-	case "token", "sig":
+	case "token", "sig", "idtoken", "xamzsignature", "xgoogsignature", "phpsessid", "jsessionid":
 		return Token
 	}
 	switch string(name[max(0, len(name)-2):]) {

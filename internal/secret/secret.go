@@ -78,7 +78,28 @@ func (s *scanner) spend(bytes int) bool {
 
 // Find returns the secrets in text, in order.
 func Find(text string) []Finding {
-	return find(text, 0)
+	found := find(text, 0)
+	if strings.Contains(text, "^") {
+		found = tidy(append(found, findUnescaped(text)...))
+	}
+	return found
+}
+
+// findUnescaped reads a text as cmd.exe does, which drops a caret wherever it stands: n^et us^er.
+func findUnescaped(text string) []Finding {
+	found := find(strings.ReplaceAll(text, "^", ""), 0)
+	var origins []int // of the bytes that are left
+	for at := 0; at < len(text) && len(found) > 0; at++ {
+		if text[at] != '^' {
+			origins = append(origins, at)
+		}
+	}
+	found = slices.DeleteFunc(found, func(f Finding) bool { return f.place.start == f.place.end })
+	for i := range found {
+		place := &found[i].place
+		place.start, place.end = origins[place.start], origins[place.end-1]+1
+	}
+	return found
 }
 
 func find(text string, depth int) []Finding {
