@@ -109,7 +109,7 @@ func awsDerive(e *event.Event) {
 	setOutcome(e, outcome)
 	if workload := awsWorkloadOf(e); workload != "" {
 		e.AddText(awsWorkload, workload)
-		if outsideAWS(e.Get(awsAddress)) {
+		if event.OutsideAWS(e.Get(awsAddress)) {
 			e.AddText(awsOutside, "true")
 		}
 	}

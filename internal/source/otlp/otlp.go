@@ -8,6 +8,7 @@ import (
 
 	"lymer/internal/event"
 	"lymer/internal/source"
+	"lymer/internal/source/window"
 )
 
 // Syntax is the event.Event.Syntax of a log record or span. An attribute is a field under its own
@@ -16,7 +17,7 @@ const Syntax = "otlp"
 
 // Limits on an export request, and on one record in it.
 const (
-	maxRequest = 32 << 20
+	maxRequest = 16 << 20
 	maxRecords = 500_000
 	maxDepth   = 64
 	maxFields  = 50_000
@@ -37,7 +38,7 @@ func (Format) Recognise(head []byte) bool {
 
 // NewSplitter implements source.Format. OTLP's times need no calendar.
 func (Format) NewSplitter(stream io.Reader, _ event.Calendar) source.Splitter {
-	return &splitter{stream: stream, line: 1}
+	return &splitter{window: window.Window{Stream: stream}, line: 1}
 }
 
 // NewDecoder implements source.Format.

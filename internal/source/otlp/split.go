@@ -3,10 +3,9 @@ package otlp
 import (
 	"bytes"
 	"fmt"
-	"io"
-	"slices"
 
 	"lymer/internal/source"
+	"lymer/internal/source/window"
 )
 
 // A frame says where a batch's records are, and what else was found between them.
@@ -24,10 +23,7 @@ type record struct {
 
 // A splitter hands over whole requests, and walks them only as far as to find their records.
 type splitter struct {
-	stream   io.Reader
-	err      error  // the stream's, to return once what came before it is handed over
-	carry    []byte // read, but not yet a whole request
-	offset   int64
+	window   window.Window
 	line     int64
 	records  uint64
 	skipping bool // through the rest of a request that is too long
@@ -36,6 +32,7 @@ type splitter struct {
 
 	cursor
 	frame *frame
+	first int // of the records of the request being walked
 }
 
 func (s *splitter) Notes() (notes []string) {
@@ -55,26 +52,12 @@ func (s *splitter) Next(b *source.Batch) error {
 	}
 	f.records, f.problems, b.Frame, s.frame = f.records[:0], f.problems[:0], f, f
 	for len(f.records)+len(f.problems) == 0 {
-		if s.err != nil && len(s.carry) == 0 {
-			return s.err
+		if err := s.window.Fill(b, source.BatchSize); err != nil {
+			return err
 		}
-		b.Data, b.Offset = s.fill(b.Data), s.offset
-		used := s.cut(b.Data)
-		s.carry, s.offset = append(s.carry[:0], b.Data[used:]...), s.offset+int64(used)
+		s.window.Keep(b, s.cut(b.Data))
 	}
 	return nil
-}
-
-// fill at least doubles what is carried, so that a long request is not searched again and again.
-func (s *splitter) fill(data []byte) []byte {
-	size := max(source.BatchSize, min(2*len(s.carry), maxRequest+source.BatchSize))
-	data = append(slices.Grow(data[:0], size), s.carry...)
-	for len(data) < size && s.err == nil {
-		var n int
-		n, s.err = s.stream.Read(data[len(data):size])
-		data = data[:len(data)+n]
-	}
-	return data
 }
 
 // cut walks the whole requests in data, and returns how much of data it used.
@@ -82,20 +65,20 @@ func (s *splitter) cut(data []byte) (used int) {
 	const overlap = 64 // in which the start of a request may lie
 	for used < len(data) {
 		rest := data[used:]
-		size, tooLong := nextRequest(rest), false
+		size, unfinished := nextRequest(rest), false
 		switch {
 		case size >= 0:
-		case s.err != nil:
+		case s.window.Ended():
 			size = len(rest)
 		case len(rest) > maxRequest+overlap, s.skipping && len(rest) > overlap:
-			size, tooLong = len(rest)-overlap, true
+			size, unfinished = len(rest)-overlap, true
 		default:
 			return used
 		}
 		if !s.skipping {
-			s.walk(rest[:size], tooLong)
+			s.walk(rest[:min(size, maxRequest)], size > maxRequest)
 		}
-		s.skipping = tooLong
+		s.skipping = unfinished
 		s.line += int64(bytes.Count(rest[:size], []byte("\n")))
 		used += size
 	}
@@ -104,7 +87,7 @@ func (s *splitter) cut(data []byte) (used int) {
 
 // walk reads one request, or several in an array or on one line.
 func (s *splitter) walk(data []byte, tooLong bool) {
-	s.cursor = cursor{data: data}
+	s.cursor, s.first = cursor{data: data}, len(s.frame.records)
 	for b := s.peek(); b != 0; b = s.peek() {
 		switch {
 		case b == '[' || b == ']' || b == ',':
@@ -183,7 +166,7 @@ func (s *splitter) scope() {
 
 func (s *splitter) record() {
 	json := s.skip()
-	if len(s.frame.records) >= maxRecords {
+	if len(s.frame.records)-s.first >= maxRecords {
 		s.fail(fmt.Sprintf("the request has more records than the limit of %d", maxRecords))
 	}
 	if s.problem == "" {

@@ -1,10 +1,8 @@
-package dialect
+package event
 
 import (
 	"net/netip"
 	"strings"
-
-	"lymer/internal/event"
 )
 
 // awsSpans gives, for the first byte of an IPv4 address, the least and greatest second byte at which
@@ -24,9 +22,9 @@ var awsSpans = [256][2]uint8{
 	195: {17, 17}, 198: {41, 99}, 202: {174, 174}, 204: {87, 246}, 206: {72, 72}, 208: {78, 110}, 216: {39, 244},
 }
 
-// outsideAWS reports whether text is a public IPv4 address far from any of AWS's.
-func outsideAWS(text string) bool {
-	if !event.Public(text) || strings.Contains(text, ":") {
+// OutsideAWS reports whether text is a public IPv4 address far from any of AWS's.
+func OutsideAWS(text string) bool {
+	if !Public(text) || strings.Contains(text, ":") {
 		return false
 	}
 	bytes := netip.MustParseAddr(text).As4()
