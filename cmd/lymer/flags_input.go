@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -13,6 +14,7 @@ import (
 	"lymer/internal/event"
 	"lymer/internal/pipeline"
 	"lymer/internal/source"
+	"lymer/internal/source/csv"
 )
 
 const maxThreads = 1024
@@ -66,7 +68,9 @@ func (f *inputFlags) input(cmd *cobra.Command, paths []string, site config.Confi
 		return nil, usageError{fmt.Errorf("--threads must be from 1 to %d", maxThreads)}
 	}
 	runtime.GOMAXPROCS(min(in.Threads, runtime.GOMAXPROCS(0)))
-	in.Files = source.List(paths)
+	if in.Files = source.List(paths); f.zone == "" && site.TZ == "" {
+		in.Calendar.Revealed = sync.OnceValue(func() *time.Location { return csv.RevealedZone(in.Files) })
+	}
 	return in, nil
 }
 

@@ -15,8 +15,6 @@ import (
 
 // A log is one product's stream of events.
 type log struct {
-	// product is Sigma's; "" means Windows.
-	product  string
 	services []string
 	channels []string
 	// providers identify the log when an exporter has dropped the channel.
@@ -173,7 +171,7 @@ func (r *Reader) find(name string, code uint32) *route {
 		key.code = ""
 	}
 	if r.routes[key] == nil {
-		kind := event.Kind{Product: cmp.Or(l.product, windows), Services: l.services, Categories: meaning.categories, Code: key.code}
+		kind := event.Kind{Product: windows, Services: l.services, Categories: meaning.categories, Code: key.code}
 		r.routes[key] = &route{kind, meaning, l.common}
 		if l.common == nil {
 			r.routes[key].common = commonFields
@@ -187,9 +185,8 @@ func Knows(productName, category, service string, mappings ...Mapping) bool {
 	if productsKnow(mappings, productName, category, service) {
 		return true
 	}
-	return slices.ContainsFunc(knownLogs(), func(l log) bool {
-		return (productName == "" || productName == cmp.Or(l.product, windows)) &&
-			(service == "" || slices.Contains(l.services, service)) && (category == "" || l.has(category))
+	return (productName == "" || productName == windows) && slices.ContainsFunc(knownLogs(), func(l log) bool {
+		return (service == "" || slices.Contains(l.services, service)) && (category == "" || l.has(category))
 	})
 }
 

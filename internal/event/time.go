@@ -21,7 +21,7 @@ type Calendar struct {
 
 // Parse reads a time, and returns it in UTC.
 func (c *Calendar) Parse(text string) (time.Time, bool) {
-	t, _, ok := c.read(text)
+	t, _, ok := c.Read(text)
 	return t.UTC(), ok
 }
 
@@ -29,10 +29,11 @@ func (c *Calendar) Parse(text string) (time.Time, bool) {
 // and a time of day, .NET's /Date(ms)/, and seconds to nanoseconds since 1970.
 // A time with no offset is in zone, and zoned is false.
 func ParseTime(text string, zone *time.Location) (t time.Time, zoned, ok bool) {
-	return (&Calendar{Zone: zone}).read(text)
+	return (&Calendar{Zone: zone}).Read(text)
 }
 
-func (c *Calendar) read(text string) (t time.Time, zoned, ok bool) {
+// Read is Parse, but keeps the time in its own zone and says whether it named one.
+func (c *Calendar) Read(text string) (t time.Time, zoned, ok bool) {
 	if len(text) >= 19 && (text[4] == '-' || text[4] == '/') && text[7] == text[4] && text[13] == ':' && text[16] == ':' {
 		if t, zoned, ok = parseYearFirst(text, c.Zone); ok {
 			return t, zoned, true

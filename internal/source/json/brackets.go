@@ -54,7 +54,7 @@ func (s *splitter) objectEnd(data []byte, depth int) (size int, whole bool) {
 			}
 		}
 	}
-	if suspect > 0 && s.err != nil {
+	if suspect > 0 && s.window.Ended() {
 		return suspect, true
 	}
 	return len(data), false

@@ -2,7 +2,9 @@ package json
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
+	"strings"
 	"time"
 
 	"lymer/internal/event"
@@ -31,7 +33,8 @@ var stamps = []struct {
 // time, at times marked as UTC. Sysmon's events carry the true time as well, and
 // so show the error for the other channels in the file too.
 type clock struct {
-	zone     *time.Location
+	calendar event.Calendar
+	survey   *event.DateSurvey // set when the file puts the year last
 	set      bool
 	offset   time.Duration // added to shippers' stamps
 	zoneless bool
@@ -51,11 +54,11 @@ func (c *clock) stamp(e *event.Event) (t time.Time, native, zoned bool) {
 		if f == nil {
 			continue
 		}
-		zone, offset := c.zone, c.offset
+		calendar, offset := c.calendar, c.offset
 		if stamp.native {
-			zone, offset = time.UTC, 0
+			calendar.Zone, offset = time.UTC, 0
 		}
-		if t, zoned, ok := event.ParseTime(e.Text(f), zone); ok {
+		if t, zoned, ok := calendar.Read(e.Text(f)); ok {
 			return t.Add(offset).UTC(), stamp.native, zoned || stamp.native
 		}
 	}
@@ -66,6 +69,7 @@ func (c *clock) stamp(e *event.Event) (t time.Time, native, zoned bool) {
 func (c *clock) check(data []byte, spans []span) {
 	if !c.set {
 		c.set, c.sampler = true, newDecoder()
+		c.surveyDates(data, spans)
 		c.offset = c.sample(data, spans)
 		c.zoneless = c.zoneless && !c.settled
 	} else if !c.settled {
@@ -73,10 +77,42 @@ func (c *clock) check(data []byte, spans []span) {
 	}
 }
 
+// surveyDates settles whether day or month comes first, in a file whose first record leaves room for doubt.
+func (c *clock) surveyDates(data []byte, spans []span) {
+	var doubtful []event.Key
+	for _, span := range spans {
+		if span.problem != "" {
+			continue
+		}
+		e := &c.sampler.record
+		if _, problem := c.sampler.read(data[span.from:span.to]); problem != "" {
+			continue
+		}
+		for i := 0; c.survey == nil && i < len(e.Fields); i++ {
+			f := &e.Fields[i]
+			name := strings.ToLower(f.Name.Text)
+			if (strings.Contains(name, "time") || strings.Contains(name, "date")) && strings.ContainsAny(string(f.Raw[:min(len(f.Raw), 3)]), "/.-") {
+				doubtful = append(doubtful, f.Name.Key)
+			}
+		}
+		if doubtful == nil {
+			return
+		}
+		c.survey = cmp.Or(c.survey, &event.DateSurvey{})
+		for _, key := range doubtful {
+			c.survey.Add(strings.Clone(e.Get(key)))
+		}
+	}
+	if c.survey != nil {
+		c.survey.Settle(&c.calendar)
+	}
+}
+
 // sample returns an offset only when it is one that zones have, and most of the evidence agrees on it.
 func (c *clock) sample(data []byte, spans []span) time.Duration {
 	const enough, step, slack, widest = 15, 15 * time.Minute, 3 * time.Minute, 26 * time.Hour
 	d, votes, samples := c.sampler, map[time.Duration]int{}, 0
+	utc := event.Calendar{Zone: time.UTC, Order: c.calendar.Order}
 	for i, span := range spans {
 		record := data[span.from:span.to]
 		if span.problem != "" || i > 0 && !bytes.Contains(record, []byte("UtcTime")) {
@@ -91,7 +127,7 @@ func (c *clock) sample(data []byte, spans []span) time.Duration {
 			break
 		}
 		// Connections and DNS queries are timed by a clock that drifts by hours.
-		actual, _, ok := event.ParseTime(d.record.Get(utcTimeKey), time.UTC)
+		actual, _, ok := utc.Read(d.record.Get(utcTimeKey))
 		if !ok || d.record.Code == 3 || d.record.Code == 22 {
 			continue
 		}
@@ -112,13 +148,20 @@ func (c *clock) sample(data []byte, spans []span) time.Duration {
 }
 
 func (c *clock) notes() []string {
+	if c.survey != nil {
+		return append(c.survey.Notes(&c.calendar), c.zoneNotes()...)
+	}
+	return c.zoneNotes()
+}
+
+func (c *clock) zoneNotes() []string {
 	switch {
 	case c.offset != 0:
 		return []string{fmt.Sprintf("its times were moved by %+g hours, to agree with Sysmon's UtcTime", c.offset.Hours())}
 	case c.late != 0:
 		return []string{fmt.Sprintf("Sysmon's UtcTime, which comes only late in it, is %+g hours from its times; they were left as they are", c.late.Hours())}
 	case c.zoneless:
-		return []string{fmt.Sprintf("its times carry no zone and were read as %s; --tz names another", c.zone)}
+		return []string{fmt.Sprintf("its times carry no zone and were read as %s; --tz names another", c.calendar.Zone)}
 	}
 	return nil
 }

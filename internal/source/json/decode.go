@@ -50,7 +50,7 @@ func (d *decoder) Decode(b *source.Batch, sink source.Sink) {
 		problem, rest := span.problem, b.Data[span.from:span.to]
 		for problem == "" && len(rest) > 0 {
 			if rest, problem = d.read(rest); problem == "" {
-				if d.record.Record = span.record; d.record.Syntax == "" {
+				if d.record.Record, d.record.Calendar = span.record, &f.clock.calendar; d.record.Syntax == "" {
 					d.record.Time = f.clock.timeOf(&d.record)
 				}
 				sink.Event(&d.record)

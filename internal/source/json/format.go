@@ -14,6 +14,7 @@ import (
 
 	"lymer/internal/event"
 	"lymer/internal/source"
+	"lymer/internal/source/window"
 )
 
 // Limits on one record. Windows itself writes at most 64 KiB.
@@ -48,7 +49,7 @@ func (Format) Recognise(head []byte) bool {
 
 // NewSplitter implements source.Format.
 func (Format) NewSplitter(stream io.Reader, calendar event.Calendar) source.Splitter {
-	return &splitter{stream: stream, line: 1, clock: clock{zone: calendar.Zone}}
+	return &splitter{window: window.Window{Stream: stream}, line: 1, clock: clock{calendar: calendar}}
 }
 
 // NewDecoder implements source.Format.

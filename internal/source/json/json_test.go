@@ -232,6 +232,7 @@ func TestOneFileEndsUpOnOneClock(t *testing.T) {
 	for name, c := range map[string]struct{ text, time, note string }{
 		"local time marked Z":  {security(marked) + sysmon(1, marked, "08:59:58"), "09:00", "+7 hours"},
 		"shown too late":       {strings.Repeat(security(marked), clockSample/50) + strings.Repeat(sysmon(1, marked, "09:00:00"), 5000), "02:00", "left as they are"},
+		"day first":            {security(`"EventTime":"02/03/2026 02:00:00"`) + security(`"EventTime":"13/03/2026 02:00:00"`), "01:00", "read as Paris"},
 		"right, but delayed":   {security(marked) + sysmon(1, marked, "01:58:30"), "02:00", ""},
 		"no zone's offset":     {security(marked) + sysmon(1, marked, "02:37:00"), "02:00", ""},
 		"a connection's clock": {security(marked) + sysmon(3, marked, "09:00:00"), "02:00", ""},

@@ -19,6 +19,17 @@ func NewPlain() *Plain {
 	return &Plain{scanner{plain: true, keys: keyTree{meaningOf: plainMeaning}}}
 }
 
+// NewPayload returns a reader for a Windows event's payload, with or without the EventData or
+// UserData around it, that another record wraps. It gives the fields that the event has in an EVTX file.
+func NewPayload() *Plain {
+	return &Plain{scanner{keys: keyTree{meaningOf: func(path []string) meaning {
+		if !isSection(path[0]) {
+			path = append([]string{"EventData"}, path...)
+		}
+		return windowsMeaning(path)
+	}}}}
+}
+
 // AddFields adds the values of the object in text to e, which borrows them.
 func (p *Plain) AddFields(e *event.Event, text string) error {
 	data := bytes.TrimLeft(event.Bytes(text), spaces)

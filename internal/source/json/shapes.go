@@ -49,17 +49,6 @@ func windowsMeaning(path []string) meaning {
 	return m
 }
 
-// NewPayload returns a reader for a Windows event's payload, with or without the EventData or
-// UserData around it, that another record wraps. It gives the fields that the event has in an EVTX file.
-func NewPayload() *Plain {
-	return &Plain{scanner{keys: keyTree{meaningOf: func(path []string) meaning {
-		if !isSection(path[0]) {
-			path = append([]string{"EventData"}, path...)
-		}
-		return windowsMeaning(path)
-	}}}}
-}
-
 func isSection(step string) bool {
 	return slices.Contains([]string{"system", "eventdata", "userdata", "renderinginfo"}, strings.ToLower(step))
 }

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"lymer/internal/source"
+	"lymer/internal/source/window"
 )
 
 // A frame says where a batch's records are.
@@ -27,10 +27,7 @@ type span struct {
 // A splitter finds where records begin and end. While they come one to a line it
 // only looks for line ends; otherwise it follows the brackets.
 type splitter struct {
-	stream io.Reader
-	err    error  // the stream's, to return once what came before it is handed over
-	carry  []byte // read, but not yet a whole record
-	offset int64
+	window window.Window
 	line   int64
 	record uint64
 
@@ -50,37 +47,22 @@ func (s *splitter) Next(b *source.Batch) error {
 	}
 	f.spans, b.Frame = f.spans[:0], f
 	for len(f.spans) == 0 {
-		if s.err != nil && len(s.carry) == 0 {
-			if s.arrays > 0 && errors.Is(s.err, io.EOF) {
-				s.arrays = 0
-				f.spans = append(f.spans, span{line: s.line, problem: "the file ends inside its array, so it was cut short"})
-				break
-			}
-			return s.err
+		size := source.BatchSize
+		if !s.clock.set {
+			size = clockSample
 		}
-		b.Data, b.Offset = s.fill(b.Data), s.offset
-		used := s.cut(b.Data, f)
-		s.carry, s.offset = append(s.carry[:0], b.Data[used:]...), s.offset+int64(used)
+		if err := s.window.Fill(b, size); s.arrays > 0 && errors.Is(err, io.EOF) {
+			s.arrays = 0
+			f.spans = append(f.spans, span{line: s.line, problem: "the file ends inside its array, so it was cut short"})
+		} else if err != nil {
+			return err
+		} else {
+			s.window.Keep(b, s.cut(b.Data, f))
+		}
 	}
 	s.clock.check(b.Data, f.spans)
 	f.clock = s.clock
 	return nil
-}
-
-// fill at least doubles what is carried, so that a long record is not scanned again and again.
-func (s *splitter) fill(data []byte) []byte {
-	size := max(source.BatchSize, min(2*len(s.carry), maxRecord+source.BatchSize))
-	if !s.clock.set {
-		size = max(size, clockSample)
-	}
-	data = append(data[:0], s.carry...)
-	for len(data) < size && s.err == nil {
-		data = slices.Grow(data, min(size-len(data), source.BatchSize))
-		var n int
-		n, s.err = s.stream.Read(data[len(data):min(size, cap(data))])
-		data = data[:len(data)+n]
-	}
-	return data
 }
 
 // cut adds the whole records in data to f, and returns how much of data it used.
@@ -100,7 +82,7 @@ func (s *splitter) cut(data []byte, f *frame) (at int) {
 			s.arrays, s.byLine = s.arrays+1, false
 		case c == ']' && s.arrays == 1 && s.enveloped:
 			size, whole := s.objectEnd(data[at+1:], 1)
-			if !whole && s.err == nil && size <= maxRecord {
+			if !whole && !s.window.Ended() && size <= maxRecord {
 				return at
 			}
 			tail := data[at+1 : at+1+size]
@@ -114,7 +96,7 @@ func (s *splitter) cut(data []byte, f *frame) (at int) {
 			at += 2
 		default:
 			if s.arrays == 0 && c == '{' {
-				if len(data)-at < envelopeReach && s.err == nil {
+				if len(data)-at < envelopeReach && !s.window.Ended() {
 					return at
 				}
 				if size := opensEnvelope(data[at:]); size > 0 {
@@ -123,11 +105,11 @@ func (s *splitter) cut(data []byte, f *frame) (at int) {
 				}
 			}
 			size, whole := s.measure(data[at:])
-			if !whole && s.err == nil && size <= maxRecord {
+			if !whole && !s.window.Ended() && size <= maxRecord {
 				return at
 			}
 			s.add(f, data, at, size)
-			s.skipping = !whole && s.err == nil
+			s.skipping = !whole && !s.window.Ended()
 			at += size - 1
 		}
 		at++
@@ -141,7 +123,7 @@ func lineBreaks(text []byte) int64 { return int64(bytes.Count(text, []byte("\n")
 func (s *splitter) opensArray(rest []byte) bool {
 	rest = bytes.TrimLeft(rest, spaces)
 	if len(rest) == 0 {
-		return s.err != nil
+		return s.window.Ended()
 	}
 	return rest[0] == '{' || rest[0] == '[' || rest[0] == ']'
 }
