@@ -75,8 +75,12 @@ func (n *narrator) otherClause(d *deed, who, about string) string {
 		return fmt.Sprintf("%s caused event %d in the %s log%s", who, d.Code, log, optional(", about %s", about))
 	case who == unknownUser:
 		return fmt.Sprintf("the %s log recorded %s", log, cmp.Or(optional("“%s”", about), "an event"))
+	case d.Target != "":
+		return fmt.Sprintf("%s used %s", who, about)
+	case about != "":
+		return fmt.Sprintf("%s logged “%s”", who, about)
 	}
-	return fmt.Sprintf("%s caused an event in the %s log%s", who, log, optional(", about “%s”", about))
+	return fmt.Sprintf("%s caused an event in the %s log", who, log)
 }
 
 const unknownUser = "someone"
@@ -177,7 +181,7 @@ func (n *narrator) identityClause(d *deed, limit int) string {
 		}
 		return fmt.Sprintf("%s added %s to the group %s", n.user(d), target, n.name(d.Detail))
 	}
-	if strings.Contains(d.Detail, " ") || !strings.HasSuffix(d.Detail, "ed") {
+	if d.Code == 0 { // Windows' changes are worded to fit the sentence below
 		return fmt.Sprintf("%s changed the account %s%s", n.user(d), target, optional(" (%s)", n.name(d.Detail)))
 	}
 	return fmt.Sprintf("%s %s the account %s", n.user(d), n.name(d.Detail), target)

@@ -32,6 +32,10 @@ type deed struct {
 	echo, echoed bool
 	tactic       string
 	aside        aside
+	// aim is the other host that a command names.
+	aim *host
+	// errand marks what the system did for its own ends.
+	errand bool
 	// inbound marks what a sensor saw Peer begin.
 	inbound bool
 	// owner is set on a deed that belongs to an intrusion whoever its actor is.

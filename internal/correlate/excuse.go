@@ -8,7 +8,7 @@ import (
 
 // excuse lowers a deed's findings for what its ancestry shows, which is known only after the replay.
 func (d *deed) excuse() {
-	if len(d.findings) == 0 || d.actor == nil {
+	if len(d.findings) == 0 {
 		return
 	}
 	why, highest := "", event.High
@@ -18,9 +18,9 @@ func (d *deed) excuse() {
 			return
 		}
 		why, highest = "a cloud's administrators do the same", event.Medium
-	case d.actor.onErrand(), d.actor.isHub && d.Verb == event.Observed && !d.account.known():
-		why = "one of the system's own services, scripts or installers did it"
-	case !d.ownRule() && d.actor.installed():
+	case d.onErrand():
+		why, d.errand = "one of the system's own services, scripts or installers did it", true
+	case !d.ownRule() && d.actor != nil && d.actor.installed():
 		why, highest = "installed software did it", event.Medium
 	default:
 		return
@@ -31,6 +31,14 @@ func (d *deed) excuse() {
 		}
 	}
 	d.rank()
+}
+
+func (d *deed) onErrand() bool {
+	systems := d.Verb == event.Observed && !d.account.known()
+	if d.actor == nil {
+		return systems && d.user != "" && !d.ownRule()
+	}
+	return d.actor.onErrand() || systems && d.actor.isHub
 }
 
 // ownRule reports whether one of Lymer's own rules matched, which are written to pass over ordinary software.

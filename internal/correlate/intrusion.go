@@ -95,7 +95,7 @@ func (in *intrusion) hold(b burst, r rating) *foothold {
 	}
 	// Lesser evidence joins the story without incriminating whoever did it.
 	for _, d := range b {
-		if d.weight >= notableWeight && d.intrusion() == nil && (d.actor == nil || d.Via == event.Wire || slices.Contains(f.accounts, d.account) && !d.actor.onErrand()) {
+		if d.weight >= notableWeight && d.intrusion() == nil && !d.errand && (d.actor == nil || d.Via == event.Wire || slices.Contains(f.accounts, d.account)) {
 			d.owner = in
 		}
 	}

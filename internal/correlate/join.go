@@ -42,6 +42,8 @@ func (d *directory) inquire(claims []Claim) ([]*intrusion, []string) {
 	for _, d := range q.deeds {
 		if d.arrives() {
 			q.followMove(d)
+		} else if d.intrusion() != nil {
+			q.followCommand(d)
 		}
 	}
 	q.openAsides()
@@ -136,48 +138,6 @@ func (q *inquiry) stand(in *intrusion, d *deed) {
 		f.to = d.Time
 	}
 	f.use(d)
-}
-
-// followMove joins the two ends of a logon from one of the organisation's hosts to another.
-func (q *inquiry) followMove(logon *deed) {
-	from, in := logon.peer, logon.intrusion()
-	if in != nil {
-		q.stand(in, logon)
-	}
-	if from == nil {
-		return
-	}
-	for _, f := range from.footholds {
-		switch {
-		case in != nil && f.covers(logon.Time, shortReach, longReach):
-			in.join(f.owner, "a logon leads from one host to the other")
-		case in == nil && f.covers(logon.Time, 0, burstGap) && slices.Contains(f.accounts, logon.account) && logon.actor.busy():
-			// Every member logs on to its servers all day, so the session must have done something.
-			in = f.owner
-			in.take(logon)
-			q.stand(in, logon)
-		}
-	}
-	if in == nil {
-		return
-	}
-	// What looked harmless on the host that the intruder came from no longer does.
-	q.weak[from] = slices.DeleteFunc(q.weak[from], func(b burst) bool {
-		if b.start().After(logon.Time) || logon.Time.Sub(b.end()) > burstGap {
-			return false
-		}
-		if r := rate(b); r.points >= notableWeight {
-			q.footholds = append(q.footholds, in.hold(b, r))
-		}
-		return true
-	})
-}
-
-// busy reports whether a session did more than any member's routine visit.
-func (a *actor) busy() bool {
-	return a.birth.interactive() || len(a.effects) > 0 || slices.ContainsFunc(a.deeds, func(d *deed) bool {
-		return d.weight >= notableWeight || d.telling() || d.Verb == event.Accessed && d.Detail != "IPC$"
-	})
 }
 
 // traceDelivery adds the download or attachment with which a chain of hostile processes began.

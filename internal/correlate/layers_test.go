@@ -158,6 +158,11 @@ func TestEveryLayerIsTold(t *testing.T) {
 			w.call(admin, "198.51.100.1", event.Activity{Detail: "sts:AssumeRole", Identity: "KEY", Target: role})
 			w.call(role, stranger, event.Activity{Detail: "cloudtrail:StopLogging", Credential: "KEY"}, "critical defense-impairment Own trail")
 		}, "1 0 [] [" + role + "] [203.0.113.9]", "", "admin"},
+		{"an agent's conversation", func(w *world) {
+			for _, tactic := range []string{credentialAccess, exfiltration} {
+				w.at("laptop", "ann").do(event.Activity{Verb: event.Called, Detail: "shell", Target: tactic, Credential: "7"}, "high "+tactic+" Own tool")
+			}
+		}, "1 0 [laptop] [ann] []", "ann called shell on exfiltration", ""},
 		{"many administrators in one tenant", func(w *world) {
 			for i, tactic := range []string{execution, persistence, escalation, impairment, collection, impact} {
 				w.call(fmt.Sprint(admin, i), stranger, event.Activity{Detail: "iam:Update"}, "medium "+tactic+" Own change")

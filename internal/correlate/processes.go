@@ -221,7 +221,8 @@ func unwrap(start *deed) {
 	outer, own, theirs := parent.birth, arguments(start.Detail), arguments(parent.birth.Detail)
 	name := strings.TrimSuffix(program(start.Process.Image), ".exe")
 	switch {
-	case own == theirs && strings.HasPrefix(name, strings.TrimSuffix(program(parent.name), ".exe")):
+	case strings.HasSuffix(start.Detail, " -ForceV1"), // the console that Windows gives any program
+		own == theirs && strings.HasPrefix(name, strings.TrimSuffix(program(parent.name), ".exe")):
 		outer.bearer().takeFindings(start)
 		start.passedTo = outer
 	case !shell(parent.name) || outer.passedTo != nil || name == "" || !strings.Contains(strings.ToLower(outer.Detail), name):

@@ -27,6 +27,7 @@ type scene struct {
 	lookups  map[string]string  // the name last resolved, by address
 	makers   map[account]*actor // who created each account
 	callers  map[string]*deed   // the latest connection to each address
+	agents   map[string]*actor  // by credential
 	starts   []*deed
 	installs []*deed
 	arrival  *deed // the latest connection to a port for administration
@@ -50,7 +51,10 @@ func (d *directory) replay(h *host) {
 		return
 	}
 	h.dropCopies()
-	s := &scene{host: h, directory: d, writers: map[string]*deed{}, lookups: map[string]string{}, makers: map[account]*actor{}, callers: map[string]*deed{}}
+	s := &scene{
+		host: h, directory: d, writers: map[string]*deed{}, lookups: map[string]string{}, makers: map[account]*actor{},
+		callers: map[string]*deed{}, agents: map[string]*actor{},
+	}
 	s.boot()
 	order := slices.Clone(h.deeds)
 	slices.SortStableFunc(order, func(a, b *deed) int {
@@ -122,6 +126,8 @@ func (s *scene) play(d *deed) {
 	case event.Scripted:
 		d.actor = s.interpreter(d)
 	case event.Requested: // it is its visitor's deed
+	case event.Called, event.Denied:
+		d.actor = s.conversation(d)
 	case event.Refused:
 		if d.Via != event.RemoteShell {
 			d.actor = s.doer(d)
@@ -130,6 +136,14 @@ func (s *scene) play(d *deed) {
 		d.actor = s.doer(d)
 		s.note(d)
 	}
+}
+
+// conversation returns the actor that stands for all of an agent's tool calls with one credential.
+func (s *scene) conversation(d *deed) *actor {
+	if d.Credential != "" && s.agents[d.Credential] == nil {
+		s.agents[d.Credential] = &actor{kind: client, name: d.Client, host: s.host, since: d.Time, birth: d}
+	}
+	return s.agents[d.Credential]
 }
 
 // overhear gives what a sensor saw to the program that last connected to the same place.

@@ -50,7 +50,7 @@ func (n *narrator) importance(d *deed) float64 {
 		return 0
 	case d.arrives(), d.tactic == initialAccess:
 		structural = criticalWeight
-	case d.gainsRoot():
+	case d.gainsRoot(), d.aim != nil:
 		structural = important
 	case d.Verb == event.Started:
 		structural = startImportance(d)
@@ -139,7 +139,7 @@ func (d *deed) topic() topic {
 		t.about = d.Target
 	case d.surveys():
 		t.verb = event.Called
-	case (d.host.cloud || d.served() || d.Via == event.Wire || d.elevates()) && d.weight >= lowWeight:
+	case (d.host.cloud || d.Verb.Layer() == event.CloudLayer || d.served() || d.Via == event.Wire || d.elevates()) && d.weight >= lowWeight:
 		t.about = d.findings[0].Rule.ID
 	case d.host.cloud:
 		t.about = d.Peer + d.Detail

@@ -99,6 +99,10 @@ func TestWhatIsTold(t *testing.T) {
 		{"a return is no way in", func(w *world, _ event.Process) {
 			w.wait(time.Hour).logOn(event.RemoteDesktop, "203.0.113.7", "high initial-access From outside")
 		}, ws1, "", ann, "persistence: On ws1, CORP\\ann logged on", "initial-access"},
+		{"a move that only a command shows", func(w *world, implant event.Process) {
+			w.run(implant, `at \\WS2 10:00 a.exe`, "medium lateral-movement Remote task")
+			w.wait(time.Hour).at(ws2, bob).run(svchost, "nltest", "high discovery Trusts")
+		}, both, "", ann + " " + bob, "On ws2", ""},
 		{"a host with no logs", func(w *world, implant event.Process) {
 			w.do(event.Activity{Verb: event.Connected, Process: implant, Peer: "10.0.0.2", Port: 445})
 			w.at(dc, `CORP\ws2$`).logOn(event.Network, "10.0.0.2")

@@ -84,7 +84,7 @@ func (n *narrator) title(v verdict) string {
 	var what []string
 	for _, outcome := range outcomes() {
 		weighty := func(e *episode) bool {
-			return e.lead.tactic == outcome[0] && e.importance >= important && e.lead.attributed()
+			return e.lead.tactic == outcome[0] && e.importance >= important && e.lead.namesIncident()
 		}
 		if len(what) < 3 && slices.ContainsFunc(n.episodes, weighty) {
 			what = append(what, n.outcome(outcome))
@@ -93,8 +93,11 @@ func (n *narrator) title(v verdict) string {
 	return capital(cmp.Or(list(what, 3), "activity")) + where
 }
 
-// attributed reports whether more than closeness in time, and another's rule, makes a deed the intruder's.
-func (d *deed) attributed() bool { return d.thread() != nil || d.ownRule() }
+// namesIncident reports whether a deed is sure enough for a title: it succeeded, more than closeness
+// in time and another's rule makes it the intruder's, and any destruction is severe.
+func (d *deed) namesIncident() bool {
+	return d.Verb != event.Denied && (d.thread() != nil || d.ownRule()) && (d.tactic != impact || d.weight > mediumWeight)
+}
 
 // setting ends a title: with the hosts that are lost, else the accounts, else what was attacked.
 func (n *narrator) setting(v verdict) string {
@@ -176,7 +179,7 @@ func (n *narrator) losses() []string {
 	if len(secrets) > 0 {
 		sentences = append(sentences, "The intruder went after "+list(secrets, 4)+".")
 	}
-	if e := n.first(exfiltration); e != nil {
+	if e := n.first(exfiltration); e != nil && e.lead.Verb != event.Denied {
 		sentences = append(sentences, fmt.Sprintf("Data appears to have been sent out from %s on %s.", n.name(e.lead.host.label()), e.lead.Time.UTC().Format(timeLayout)))
 	}
 	return sentences

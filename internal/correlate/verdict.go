@@ -40,6 +40,8 @@ func (n *narrator) judge() verdict {
 			v.targets = appendNew(v.targets, d.host.name)
 		}
 		switch {
+		case d.aim != nil && !slices.Contains(v.lost, d.aim):
+			v.targets = appendNew(v.targets, d.aim.name)
 		case d.reachesOut() && !d.deliberate():
 		case d.reachesOut() && d.peer != nil && !slices.Contains(v.lost, d.peer):
 			v.targets = appendNew(v.targets, d.peer.name)

@@ -39,8 +39,8 @@ func guessing() detector {
 			}
 			return key{a.Host, strings.ToLower(name)}, event.Personal(a.Account)
 		},
-		opener: event.Refused,
-		blank:  func() state { return &guesses{} },
+		opens: refused,
+		blank: func() state { return &guesses{} },
 	}
 }
 

@@ -25,7 +25,7 @@ const (
 func spraying() detector {
 	return detector{
 		name: "spraying", version: 2, idle: spraySpan, key: logonSource,
-		opener: event.Refused, blank: func() state { return &spray{} },
+		opens: refused, blank: func() state { return &spray{} },
 	}
 }
 

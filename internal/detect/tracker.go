@@ -21,13 +21,13 @@ type detector struct {
 	key func(*event.Activity) (key, bool)
 	// idle is how long a state is kept after its last activity.
 	idle time.Duration
-	// opener, unless it is Observed, is the only verb that is worth a new state.
-	opener event.Verb
-	blank  func() state
+	// opens, if set, says which activities are worth a new state.
+	opens func(*event.Activity) bool
+	blank func() state
 }
 
 func detectors() []detector {
-	return []detector{guessing(), spraying(), manyAccounts(), discovery(), scanning(), calls(), workloads(), desks()}
+	return []detector{guessing(), spraying(), manyAccounts(), discovery(), scanning(), calls(), workloads(), desks(), leaks()}
 }
 
 // A state is what a detector remembers about one key. It is saved as JSON, must
@@ -87,7 +87,7 @@ func (t *table) observe(k key, a *event.Activity, emit func(*event.Alert)) {
 	}
 	element := t.byKey[k]
 	if element == nil {
-		if t.opener != event.Observed && a.Verb != t.opener {
+		if t.opens != nil && !t.opens(a) {
 			return
 		}
 		if t.order.Len() == maxKeys {
@@ -132,6 +132,8 @@ func (t *Tracker) Notes() []string {
 	}
 	return notes
 }
+
+func refused(a *event.Activity) bool { return a.Verb == event.Refused }
 
 // source names where a logon came from, or is "" for the host itself.
 func source(a *event.Activity) string {

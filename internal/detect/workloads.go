@@ -14,6 +14,9 @@ var (
 	deskKeyRule = newRule("desks", "workload-key-at-desk", "A machine's key was used from where people work",
 		"Credentials that were issued to an instance or task were used from the address of somebody's browser.",
 		event.High, "credential-access", "T1552.005")
+	leakedKeyRule = newRule("leaks", "workload-key-outside", "A workload's key was used outside its cloud",
+		"Credentials that AWS issued to a function, task or instance were used from an address that is not in AWS.",
+		event.High, "credential-access", "T1552.005")
 )
 
 // keyLife is about how long a workload's credentials stay valid.
@@ -84,3 +87,43 @@ func (d *desk) observe(a *event.Activity, emit func(*event.Alert)) {
 }
 
 func (*desk) close(func(*event.Alert)) {}
+
+func leaks() detector {
+	return detector{
+		name: "leaks", version: 1, idle: keyLife, opens: issuedToWorkload,
+		key: func(a *event.Activity) (key, bool) {
+			if issuedToWorkload(a) {
+				return key{Subject: a.Identity}, true
+			}
+			return key{Subject: a.Credential}, a.Credential != "" && a.Via == event.Cloud && event.OutsideAWS(a.Peer)
+		},
+		blank: func() state { return &issuedKey{} },
+	}
+}
+
+func issuedToWorkload(a *event.Activity) bool {
+	if a.Verb != event.Called || a.Identity == "" || a.Peer != "" {
+		return false
+	}
+	switch strings.TrimSuffix(a.PeerName, ".amazonaws.com") {
+	case "lambda", "ecs-tasks", "ec2", "codebuild", "sagemaker":
+		return true
+	}
+	return false
+}
+
+type issuedKey struct {
+	Service  string
+	Reported bool
+}
+
+func (k *issuedKey) observe(a *event.Activity, emit func(*event.Alert)) {
+	if issuedToWorkload(a) {
+		k.Service = strings.Clone(a.PeerName)
+	} else if !k.Reported {
+		k.Reported = true
+		raise(emit, leakedKeyRule, a, "a key that was issued to %s was used from %s, outside AWS", k.Service, a.Peer)
+	}
+}
+
+func (*issuedKey) close(func(*event.Alert)) {}

@@ -109,8 +109,10 @@ func (s *scanner) arguments(word span) []span {
 	}
 	at += len(quoteAt(s.text[at:]))
 	var args []span
-	for len(args) < most && isBlank(byteAt(s.text, at)) {
-		at = skip(s.text, at, isBlank)
+	// A command may be written as a JSON list.
+	listed := func() bool { return byteAt(s.text, at) == ',' && byteAt(s.text, at-1) == '"' }
+	for len(args) < most && (isBlank(byteAt(s.text, at)) || listed()) {
+		at = skip(s.text, at+1, isBlank)
 		if strings.IndexByte("&|<>", byteAt(s.text, at)) >= 0 || strings.HasPrefix(s.text[at:], "2>") || strings.HasPrefix(s.text[at:], "1>") {
 			break
 		}

@@ -40,6 +40,7 @@ var exposures = []struct {
 	{"a signed URL", `/a.zip?X-Amz-Signature=«0a1b2c3d4e5f6a7b8c9d»&X-Amz-Expires=60`, Token, ""},
 	{"a session cookie", `Cookie: PHPSESSID=«0a1b2c3d4e5f6a7b8c9d»; theme=dark`, Token, ""},
 	{"sudo's record", `ann : TTY=pts/0 ; PWD=/home/ann ; USER=root ; COMMAND=/usr/bin/mysql -u app -p«sunshine»`, Password, "app"},
+	{"a command as a list", `["mysql", "-u", "app", "-p«sunshine»","shop"]`, Password, "app"},
 	{"useradd", `/usr/sbin/useradd -m -p «sunshine» ann`, Password, ""},
 	{"htpasswd", `htpasswd -b /etc/users ann «sunshine»`, Password, "ann"},
 	{"docker login", `docker login -u ann -p «sunshine» registry.example`, Password, "ann"},

@@ -1,0 +1,88 @@
+package correlate
+
+import (
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"lymer/internal/event"
+)
+
+// followMove joins the two ends of a logon from one of the organisation's hosts to another.
+func (q *inquiry) followMove(logon *deed) {
+	from, in := logon.peer, logon.intrusion()
+	if in != nil {
+		q.stand(in, logon)
+	}
+	if from == nil {
+		return
+	}
+	for _, f := range from.footholds {
+		switch {
+		case in != nil && f.covers(logon.Time, shortReach, longReach):
+			in.join(f.owner, "a logon leads from one host to the other")
+		case in == nil && f.covers(logon.Time, 0, burstGap) && slices.Contains(f.accounts, logon.account) && logon.actor.busy():
+			// Every member logs on to its servers all day, so the session must have done something.
+			in = f.owner
+			in.take(logon)
+			q.stand(in, logon)
+		}
+	}
+	if in != nil {
+		q.suspect(in, from, logon.Time.Add(-burstGap), logon.Time)
+	}
+}
+
+// suspect gives an intrusion what looked harmless on a host, now that the intruder is known to have been there.
+func (q *inquiry) suspect(in *intrusion, h *host, from, to time.Time) {
+	q.weak[h] = slices.DeleteFunc(q.weak[h], func(b burst) bool {
+		if b.start().After(to) || b.end().Before(from) {
+			return false
+		}
+		if r := rate(b); r.points >= notableWeight {
+			q.footholds = append(q.footholds, in.hold(b, r))
+		}
+		return true
+	})
+}
+
+// busy reports whether a session did more than any member's routine visit.
+func (a *actor) busy() bool {
+	return a.birth.interactive() || len(a.effects) > 0 || slices.ContainsFunc(a.deeds, func(d *deed) bool {
+		return d.weight >= notableWeight || d.telling() || d.Verb == event.Accessed && d.Detail != "IPC$"
+	})
+}
+
+// followCommand joins what then happens on a host that an intruder's command names, since that host may log no logons.
+func (q *inquiry) followCommand(command *deed) {
+	moves := slices.ContainsFunc(command.findings, func(f finding) bool { return slices.Contains(f.Rule.Tactics, lateralMovement) })
+	if !moves || command.Verb != event.Started {
+		return
+	}
+	if command.aim = q.hostNamedBy(command); command.aim == nil {
+		return
+	}
+	for _, f := range command.aim.footholds {
+		if f.covers(command.Time, maxBurst, 0) {
+			command.intrusion().join(f.owner, "a command on one host names the other")
+		}
+	}
+	q.suspect(command.intrusion(), command.aim, command.Time, command.Time.Add(coreReach))
+}
+
+func (d *directory) hostNamedBy(command *deed) *host {
+	apart := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._-", r)
+	}
+	for word := range strings.FieldsFuncSeq(command.Detail, apart) {
+		h := d.holder(word, command.Time, command.host)
+		if h == nil {
+			h = d.named(word, command.host)
+		}
+		if h != nil && h != command.host && (h.logged || h.domain != "") {
+			return h
+		}
+	}
+	return nil
+}
