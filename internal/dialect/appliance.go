@@ -87,18 +87,18 @@ func appliance() product {
 }
 
 func applianceSort(e *event.Event) string {
-	words := firewallLower(e, first(e, applianceTitle...), first(e, applianceClass...), first(e, applianceCategory...), first(e, applianceAction...))
+	words := firewallLower(e, "", first(e, applianceTitle...), first(e, applianceClass...), first(e, applianceCategory...), first(e, applianceAction...))
 	switch {
-	case firewallMentions(words, "virus", "malware", "spyware", "vulnerability", "exploit", "intrusion", "ips ", "signature", "botnet"):
+	case firewallMentions(words, "virus", "malware", "spyware", "vulnerability", "exploit", "intrusion", " ips ", ":ips ", "signature", "botnet"):
 		return "threat"
+	case first(e, applianceURL...) != "":
+		return "request"
 	case first(e, applianceUser...) != "" && firewallMentions(words, "login", "logon", "log in", "logged in", "auth", "tunnel-up", "session started") &&
 		!firewallMentions(words, "logout", "logoff", "prelogin", "unauthorized"):
 		if firewallMentions(firewallLower(e, words, first(e, applianceOutcome...)), "fail", "denied", "reject", "invalid", "unsuccessful") {
 			return "refusal"
 		}
 		return "logon"
-	case first(e, applianceURL...) != "":
-		return "request"
 	case first(e, applianceSource...) != "":
 		return "flow"
 	}

@@ -74,7 +74,7 @@ func cdm(system string) product {
 		derive: wireSteps(command, func(e *event.Event) { wireAdd(e, derivedImage, ecarDrivePath(e, first(e, program...))) }),
 		describe: func(e *event.Event, a *event.Activity) {
 			if e.Field(id) != nil {
-				a.Process, a.Other = ecarProcess(e, pid, id, 0), ecarProcess(e, 0, parent, 0)
+				a.Process, a.Other = ecarProcess(e, pid, id), ecarProcess(e, 0, parent)
 			}
 			a.Process.Image, a.Other.PID, a.Detail = e.Get(keyImage), uint32(wireCount(first(e, parentPID...))), e.Get(keyCommandLine)
 		},

@@ -13,6 +13,10 @@ var (
 	ecarObjectID  = event.KeyOf("objectID")
 	ecarPID       = event.KeyOf("pid")
 	ecarParentPID = event.KeyOf("ppid")
+
+	ecarImage        = keys("Image", "properties.image_path")
+	ecarParentImage  = keys("ParentImage", "properties.parent_image_path")
+	ecarOriginalName = event.NewName("OriginalFileName", event.Derived)
 )
 
 // ecar reads the endpoint records of DARPA's OpTC set. It gives them Sysmon's names, and so the rules for Windows.
@@ -31,12 +35,12 @@ func ecar() product {
 		times: keys("timestamp"), hosts: keys("hostname"), ids: keys("id"),
 		sort: func(e *event.Event) string { return e.Join(e.Get(ecarObject), " ", e.Get(ecarAction)) },
 		common: func(e *event.Event, a *event.Activity) {
-			a.Account, a.Process = e.Get(keyUser), ecarProcess(e, ecarPID, ecarActor, keyImage)
+			a.Account, a.Process = e.Get(keyUser), ecarProcess(e, ecarPID, ecarActor, ecarImage...)
 		},
 		meanings: map[string]meaning{
 			"": of("", event.Observed, nil, nil),
 			"PROCESS CREATE": of("process_creation "+commandText, event.Started, ecarStart, always,
-				ecarPath("ParentImage", "properties.parent_image_path"), aliases("CommandLine", "properties.command_line")),
+				ecarPath("ParentImage", "properties.parent_image_path"), aliases("CommandLine", "properties.command_line"), ecarBareName),
 			"FILE CREATE": of("file_event", event.Wrote, sysmonFile, sysmonNotableFile, file),
 			"FILE DELETE": of("file_delete", event.Deleted, sysmonFile, nil, file),
 			"MODULE LOAD": of("image_load", event.Loaded, into("ImageLoaded", ""), nil, ecarPath("ImageLoaded", "properties.module_path")),
@@ -54,9 +58,14 @@ func ecar() product {
 }
 
 // ecarPath returns a derive that adds a path under a second name, as programs and not the kernel spell it.
+// It leaves out a bare name, which rules would take for a program in the wrong place.
 func ecarPath(name, from string) func(*event.Event) {
 	derived, key := event.NewName(name, event.Derived), event.KeyOf(from)
-	return func(e *event.Event) { wireAdd(e, derived, ecarDrivePath(e, e.Get(key))) }
+	return func(e *event.Event) {
+		if path := e.Get(key); strings.Contains(path, `\`) {
+			e.AddText(derived, ecarDrivePath(e, path))
+		}
+	}
 }
 
 // ecarDrivePath takes every volume for C:, since no record says which letter it has.
@@ -67,25 +76,35 @@ func ecarDrivePath(e *event.Event, path string) string {
 	if rest, found := strings.CutPrefix(path, `\SystemRoot`); found {
 		return e.Join(`C:\Windows`, rest)
 	}
+	if strings.HasPrefix(path, `\Windows\`) || strings.HasPrefix(path, `\Program`) || strings.HasPrefix(path, `\Users\`) {
+		return e.Join("C:", path)
+	}
 	return strings.TrimPrefix(strings.TrimPrefix(path, `\\?\`), `\??\`)
 }
 
-func ecarProcess(e *event.Event, pid, id, image event.Key) event.Process {
-	p := event.Process{PID: uint32(wireCount(e.Get(pid))), Image: e.Get(image)}
+func ecarProcess(e *event.Event, pid, id event.Key, image ...event.Key) event.Process {
+	p := event.Process{PID: uint32(wireCount(e.Get(pid))), Image: first(e, image...)}
 	if text := e.Get(id); text != "" {
 		p.Instance = uint64(event.KeyOf(text))
 	}
 	return p
 }
 
+// ecarBareName lets rules know a program whose path the sensor missed.
+func ecarBareName(e *event.Event) {
+	if name := first(e, ecarImage...); !strings.Contains(name, `\`) {
+		wireAdd(e, ecarOriginalName, name)
+	}
+}
+
 func ecarStart(e *event.Event, a *event.Activity) {
-	a.Process, a.Other = ecarProcess(e, ecarPID, ecarObjectID, keyImage), ecarProcess(e, ecarParentPID, ecarActor, derivedParentImage.Key)
+	a.Process, a.Other = ecarProcess(e, ecarPID, ecarObjectID, ecarImage...), ecarProcess(e, ecarParentPID, ecarActor, ecarParentImage...)
 	a.Detail = value(e, keyCommandLine)
 }
 
 func ecarInjection() describer {
 	pid, id := event.KeyOf("properties.tgt_pid"), event.KeyOf("properties.tgt_pid_uuid")
-	return func(e *event.Event, a *event.Activity) { a.Other = ecarProcess(e, pid, id, 0) }
+	return func(e *event.Event, a *event.Activity) { a.Other = ecarProcess(e, pid, id) }
 }
 
 func ecarFlow() func(*event.Event) {

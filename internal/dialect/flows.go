@@ -25,9 +25,27 @@ func flowUnanswered(counts ...string) func(*event.Event) {
 	}
 }
 
+// flowTurn returns a derive that turns round a flow whose meter missed its start, and took the server for the source.
+func flowTurn(sourcePorts ...string) func(*event.Event) {
+	ports := keys(sourcePorts...)
+	swap := func(e *event.Event, a, b *event.Name) {
+		if one, other := e.Field(a.Key), e.Field(b.Key); one != nil && other != nil {
+			one.Raw, other.Raw = other.Raw, one.Raw
+		}
+	}
+	return func(e *event.Event) {
+		port := first(e, ports...)
+		if from := wireCount(port); from > 0 && from < wireUnprivileged && wireCount(e.Get(wirePort.Key)) >= wireUnprivileged && e.Get(wireBlocked.Key) != "true" {
+			swap(e, wireSource, wireDestination)
+			swap(e, wireSent, wireReceived)
+			e.Field(wirePort.Key).Raw = event.Bytes(port)
+		}
+	}
+}
+
 // argus reads the tables that Argus's ra prints, which the Stratosphere sets call binetflow.
 func argus() product {
-	total, state := event.KeyOf("TotBytes"), event.KeyOf("State")
+	total, state, direction, turn := event.KeyOf("TotBytes"), event.KeyOf("State"), event.KeyOf("Dir"), flowTurn("Sport")
 	return flowTable("argus", having("SrcAddr", "DstAddr", "Dport"), keys("StartTime"), wireUnlabel("Label"),
 		wireNames("src_ip", "SrcAddr", "dst_ip", "DstAddr", "dst_port", "Dport", "network.transport", "Proto", "source.bytes", "SrcBytes"),
 		func(e *event.Event) {
@@ -37,6 +55,9 @@ func argus() product {
 			// A TCP state is the flags that each end sent, with _ between them.
 			flags := e.Get(state)
 			wireBlock(e, flags == "INT" || flags == "REQ" || flags == "S_" || flags == "S_RA" || flags == "S_R")
+			if strings.Contains(e.Get(direction), "?") {
+				turn(e)
+			}
 		})
 }
 
@@ -50,7 +71,8 @@ func cicFlowMeter() product {
 			"network.transport", "Protocol",
 			"source.bytes", "TotLenFwdPkts TotalLengthofFwdPackets TotalLengthofFwdPacket totlen_fwd_pkts",
 			"destination.bytes", "TotLenBwdPkts TotalLengthofBwdPackets TotalLengthofBwdPacket totlen_bwd_pkts"),
-		flowUnanswered("Tot Bwd Pkts", "Total Backward Packets", "Total Bwd packets", "tot_bwd_pkts"))
+		flowUnanswered("Tot Bwd Pkts", "Total Backward Packets", "Total Bwd packets", "tot_bwd_pkts"),
+		flowTurn("SrcPort", "SourcePort", "src_port"))
 }
 
 func unswNB15() product {
@@ -72,7 +94,7 @@ func vmConnection() product {
 	names := wireNames("src_ip", "SourceIp", "dst_ip", "DestinationIp", "dst_port", "DestinationPort", "destination.port", "DestinationPort")
 	sent, received := event.KeyOf("BytesSent"), event.KeyOf("BytesReceived")
 	return product{
-		name: "vmconnection", syntaxes: []string{"json", "csv"}, recognises: having("LinksEstablished", "RemoteIp", "Direction"),
+		name: "vmconnection", syntaxes: []string{"json", "csv"}, recognises: having("ConnectionId", "RemoteIp", "Direction"),
 		sigma: "azure", services: []string{"vmconnection"}, times: keys("TimeGenerated", "TimeGenerated [UTC]"), hosts: keys("Computer"),
 		meanings: map[string]meaning{"": {
 			categories: []string{"firewall"}, derive: names, verb: event.Connected,

@@ -62,16 +62,13 @@ func suricata() product {
 	}
 }
 
-var suricataDirection = event.KeyOf("direction")
-
 // suricataReply reports whether a record is about a packet from the server. Only newer versions say so.
 func suricataReply(e *event.Event) bool {
-	const firstUnprivileged, firstEphemeral = 1024, 32768
-	if direction := e.Get(suricataDirection); direction != "" {
+	if direction := e.Get(keyDirection); direction != "" {
 		return direction == "to_client"
 	}
 	from, to := wireCount(e.Get(suricataSourcePort)), wireCount(e.Get(suricataTargetPort))
-	return e.Get(suricataReplies) != "0" && (from < firstUnprivileged && to >= firstUnprivileged || from < firstEphemeral && to >= firstEphemeral)
+	return e.Get(suricataReplies) != "0" && (from < wireUnprivileged && to >= wireUnprivileged || from < wireEphemeral && to >= wireEphemeral)
 }
 
 func suricataFlow() func(*event.Event) {

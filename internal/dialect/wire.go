@@ -25,6 +25,9 @@ var (
 	wireAnswer      = event.NewName("answer", event.Derived)
 )
 
+// Servers mostly listen below wireUnprivileged, and clients mostly call from wireEphemeral up.
+const wireUnprivileged, wireEphemeral = 1024, 32768
+
 // wireNames returns a derive that gives each new name the first value among some
 // old ones. They come in pairs: the new name, then the old ones parted by spaces.
 func wireNames(pairs ...string) func(*event.Event) {
@@ -70,14 +73,12 @@ func wirePlaceKnowing(e *event.Event, fromInside, toInside bool) {
 	source, destination := e.Get(wireSource.Key), e.Get(wireDestination.Key)
 	e.Host = cmp.Or(source, e.Host)
 	e.Alias(wireFlowPort, wirePort.Key)
-	if !event.IsAddress(source) {
-		return
-	}
 	switch fromInside, toInside = fromInside || wireInside(source), toInside || wireInside(destination); {
 	case fromInside && toInside:
 		e.AddText(wireDirection, "internal")
 	case fromInside:
 		e.AddText(wireDirection, "outbound")
+	case !event.IsAddress(source):
 	case toInside:
 		e.AddText(wireDirection, "inbound")
 	default:
@@ -86,7 +87,16 @@ func wirePlaceKnowing(e *event.Event, fromInside, toInside bool) {
 }
 
 // wireInside reports whether an address is one that the Internet does not route.
-func wireInside(text string) bool { return !event.Public(text) && event.IsAddress(text) }
+func wireInside(text string) bool {
+	// Most addresses are settled by how they begin, with no parsing.
+	if strings.HasPrefix(text, "10.") || strings.HasPrefix(text, "192.168.") {
+		return true
+	}
+	if octet := wireCount(text); 10 < octet && octet < 224 && octet != 127 && octet != 169 && octet != 172 {
+		return false
+	}
+	return !event.Public(text) && event.IsAddress(text)
+}
 
 // wireBlock records whether the connection was denied, or went unanswered.
 func wireBlock(e *event.Event, blocked bool) {

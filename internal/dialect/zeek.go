@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"lymer/internal/event"
@@ -100,12 +101,13 @@ func zeek() product {
 	sortRequest := requestSorts(meanings, wireSteps(placed, wireNames(
 		"cs-method", "method", "cs-uri", "uri", "cs-host", "host", "cs-user-agent", "user_agent", "cs-referer", "referrer",
 		"sc-status", "status_code", "cs-username", "username", "source.bytes", "request_body_len", "destination.bytes", "response_body_len")))
-	own := keys("uid", "uids", "fuid", "id", "fingerprint", "peer", "peer_descr", "suppress_for")
+	// The logs that name no connection are known by fields that nothing else has.
+	marks := slices.Concat(zeekClient, zeekPath, keys("seen_bytes", "certificate.serial", "certificate_serial", "msg_types", "assigned_addr", "compile_ts", "suppress_for"))
+	weird := having("name", "notice", "peer")
 	return product{
 		name: "zeek", syntaxes: []string{"zeek", "json", "csv"}, sigma: "zeek", times: keys("ts"),
 		recognises: func(e *event.Event) bool {
-			return e.Syntax == "zeek" || e.Field(zeekTime) != nil &&
-				(first(e, zeekClient...) != "" || first(e, zeekPath...) != "" || first(e, own...) != "" && zeekLog(e) != "")
+			return e.Syntax == "zeek" || e.Field(zeekTime) != nil && (first(e, marks...) != "" || weird(e))
 		},
 		sort: func(e *event.Event) string {
 			if log := zeekLog(e); log != "http" {

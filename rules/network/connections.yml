@@ -77,6 +77,28 @@ cases:
   ignore:
     - log: '{"_path":"conn","ts":1772442847,"id.orig_h":"10.1.0.5","id.resp_h":"10.1.0.9","id.resp_p":23,"proto":"tcp","conn_state":"SF"}'
 ---
+title: Windows remote management used between inside machines
+id: 3f6eca42-9f84-445a-afc8-93308a793077
+description: PowerShell remoting is encrypted, so the connection is all that the wire shows of it.
+author: Lymer
+tags: [attack.lateral-movement, attack.t1021.006]
+logsource: {category: firewall}
+detection:
+  selection:
+    dst_port: [5985, 5986]
+    network.direction: 'internal'
+    blocked: 'false'
+    source.bytes|gt: 20000
+  condition: selection
+falsepositives:
+  - Remote administration, and event forwarding.
+level: low
+cases:
+  match:
+    - log: '{"_path":"conn","ts":1772442847,"id.orig_h":"10.1.0.5","id.resp_h":"10.1.0.9","id.resp_p":5985,"proto":"tcp","conn_state":"SF","orig_bytes":90000}'
+  ignore:
+    - log: '{"_path":"conn","ts":1772442847,"id.orig_h":"10.1.0.5","id.resp_h":"10.1.0.9","id.resp_p":5985,"proto":"tcp","conn_state":"SF","orig_bytes":900}'
+---
 title: IRC spoken to the Internet
 id: eb4b38fe-0a9b-4e74-a6c0-12294c820fef
 description: Botnets of Linux machines and devices still take their orders this way.

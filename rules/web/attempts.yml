@@ -219,23 +219,6 @@ cases:
   ignore:
     - log: '203.0.113.9 - - [02/Mar/2026:09:14:07 +0000] "GET /cgi-bin/status HTTP/1.1" 200 512 "-" "Monitor (v2)"'
 ---
-title: Serialised Java object sent to a web server
-id: 0903af53-cae0-4c57-995c-3601df038958
-description: An application that loads an object from a request can be made to run code.
-author: Lymer
-tags: [attack.initial-access, attack.t1190]
-logsource: {category: webserver}
-detection:
-  selection:
-    cs-uri-query|contains|cased: ['=rO0AB', '=aced0005', '=ACED0005']
-  condition: selection
-level: low
-cases:
-  match:
-    - log: '203.0.113.9 - - [02/Mar/2026:09:14:07 +0000] "GET /state?s=rO0ABXNyABFq HTTP/1.1" 200 512'
-  ignore:
-    - log: '203.0.113.9 - - [02/Mar/2026:09:14:07 +0000] "GET /state?s=ready HTTP/1.1" 200 512'
----
 title: Known flaw of a gateway or mail server tried
 id: 2ab137cf-f6c2-47e8-a6ab-7a6e63d42f1e
 description: The path is one by which Exchange, SharePoint or a VPN gateway is made to skip its logon.

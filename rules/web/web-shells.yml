@@ -177,9 +177,9 @@ detection:
     c-uri-extension: ['php', 'phtml', 'phar', 'asp', 'aspx', 'ashx', 'jsp', 'jspx', 'cfm']
     sc-status: 200
   words:
-    url.decoded|contains: ['whoami', '=id']
+    url.decoded|contains: ['whoami', '=id', '"id"']
   command:
-    url.decoded|re|i: '=[\["'' ]*(cmd\W+c\W+)?whoami\b|\b(cmd|exec|command)=id$'
+    url.decoded|re|i: '=[\["'' ]*(cmd\W+c\W+)?whoami\b|(\b(cmd|exec|command)|/uploads?/.*)=[\["]*id["\]]*$'
   front_page:
     cs-uri-stem|endswith: ['/', '/index.php', '/index.html', '/default.aspx']
   search:
@@ -305,6 +305,34 @@ cases:
     - log: '203.0.113.9 - - [02/Mar/2026:09:14:07 +0000] "GET /lib/a.php?x=cat+../wp-config.php HTTP/1.1" 200 512'
   ignore:
     - log: '203.0.113.9 - - [02/Mar/2026:09:14:07 +0000] "GET /admin.php?type=config HTTP/1.1" 200 512'
+---
+title: Web page asked to run a database client
+id: d5eb9b81-0e9a-4bdc-9f02-70dcfed09507
+description: An argument of a script is a command that queries or dumps a database with a password of its own.
+author: Lymer
+tags: [attack.collection, attack.t1213.006]
+logsource: {category: webserver}
+detection:
+  script:
+    c-uri-extension: ['php', 'phtml', 'phar', 'asp', 'aspx', 'ashx', 'jsp', 'jspx', 'cfm']
+    sc-status: 200
+  words:
+    url.decoded|contains: ['mysql', 'psql', 'pg_dump', 'sqlcmd', 'mongodump']
+  command:
+    url.decoded|re|i: '=[\["'' ]*(cmd\W+c\W+)?(mysql(dump)?|psql|pg_dump|sqlcmd|mongodump)[ "'',]+-'
+  front_page:
+    cs-uri-stem|endswith: ['/', '/index.php', '/index.html', '/default.aspx']
+  search:
+    url.decoded|re: '[?&](q|s|query|search|title)='
+  condition: script and words and command and not (front_page or search)
+falsepositives:
+  - A site that answers 200 to every path.
+level: medium
+cases:
+  match:
+    - log: '203.0.113.9 - - [02/Mar/2026:09:14:07 +0000] "GET /lib/a.php?x=mysqldump+-u+shop+orders HTTP/1.1" 200 512'
+  ignore:
+    - log: '203.0.113.9 - - [02/Mar/2026:09:14:07 +0000] "GET /setup.php?driver=mysql HTTP/1.1" 200 512'
 ---
 title: Web page asked to open a reverse shell
 id: c154f371-1a6d-45bf-8945-b11f1a3ace43

@@ -104,7 +104,7 @@ func parse(e *event.Event, row string, h *header) error {
 			return fmt.Errorf("the row has %d of the %d columns that #fields names", i, len(h.names))
 		}
 		var value, kind string
-		if value, row, more = strings.Cut(row, h.separator); h.labelled && !more {
+		if value, row, more = h.cut(row); h.labelled && !more {
 			value, _, _ = strings.Cut(value, labelGap)
 		}
 		if i < len(h.types) {
@@ -118,6 +118,14 @@ func parse(e *event.Event, row string, h *header) error {
 		return fmt.Errorf("the row has more than the %d columns that #fields names", len(h.names))
 	}
 	return nil
+}
+
+// cut spares a search for the many values that are one character long.
+func (h *header) cut(row string) (value, rest string, more bool) {
+	if len(row) > 1 && len(h.separator) == 1 && row[1] == h.separator[0] && row[0] != row[1] {
+		return row[:1], row[2:], true
+	}
+	return strings.Cut(row, h.separator)
 }
 
 func (h *header) add(e *event.Event, name *event.Name, kind, value string) {

@@ -1,0 +1,100 @@
+package dialect_test
+
+import (
+	"strings"
+
+	"lymer/internal/source"
+	"lymer/internal/source/cef"
+	"lymer/internal/source/csv"
+	"lymer/internal/source/dhcp"
+	"lymer/internal/source/ids"
+	"lymer/internal/source/json"
+	"lymer/internal/source/research"
+	"lymer/internal/source/syslog"
+	"lymer/internal/source/web"
+	"lymer/internal/source/zeek"
+)
+
+// A networkSample is a log of one event, and the activity that it describes. Times with no zone are an hour east of UTC.
+type networkSample struct {
+	name   string
+	format source.Format
+	log    string
+	want   string
+}
+
+func networkTable(name, log, want string) networkSample {
+	for _, format := range research.Formats() {
+		if format.Recognise([]byte(log)) {
+			return networkSample{name, format, log, want}
+		}
+	}
+	return networkSample{name, csv.Format{}, log, want}
+}
+
+func networkSamples() []networkSample {
+	const (
+		at     = " 2026-03-02 09:14:07 "
+		ends   = `"ts":1772442847.1,"id.orig_h":"10.0.0.5","id.resp_h":"10.0.0.9",`
+		wire   = " Via=Wire Host=10.0.0.5"
+		pair   = " Address=10.0.0.5 Peer=10.0.0.9"
+		eve    = `{"timestamp":"2026-03-02T11:14:07.1+0200","flow_id":1,`
+		line   = "2026-03-02T09:14:07Z gw "
+		leased = "Leased Host=10.0.0.5 Target=ws-1 Identity=02:ab Address=10.0.0.5"
+		access = `203.0.113.9 - kim [02/Mar/2026:04:14:07 -0500] "GET /a?b=1 HTTP/1.1" 200 9 "-" "Fox"`
+		asked  = "Account=kim Target=/a?b=1 Detail=GET Peer=203.0.113.9 Client=Fox Status=200 Received=9"
+		flow   = "Connected" + wire + " Detail=tcp" + pair + " Port=443 Sent=7 Received=9"
+	)
+	j, s := json.Format{}, syslog.Format()
+	return []networkSample{
+		{"Zeek TSV", zeek.Format(), "#separator \\x09\n#path\tconn\n#fields\tts\tid.orig_h\tid.resp_h\tid.resp_p\tproto\torig_bytes\tresp_bytes\tlabel\n1772442847.1\t10.0.0.5\t10.0.0.9\t443\ttcp\t7\t9\tSECRET", "zeek" + at + flow},
+		{"Zeek with underscores", j, `{"@stream":"conn","ts":19.5,"id_orig_h":"10.0.0.5","id_resp_h":"10.0.0.9","conn_state":"S0"}`, "zeek 1970-01-01 00:00:19 Connected" + wire + " Detail=blocked" + pair},
+		{"Zeek knock from outside", j, `{"ts":1772442847,"id.orig_h":"203.0.113.9","id.resp_h":"198.51.100.1","local_resp":true,"conn_state":"REJ"}`, "zeek" + at + "dropped Connected Via=Wire Host=203.0.113.9 Detail=blocked Address=203.0.113.9 Peer=198.51.100.1"},
+		{"Zeek DNS by its fields", j, `{` + ends + `"trans_id":1,"query":"a.example","answers":["b.example","10.0.0.1"]}`, "zeek" + at + "Resolved" + wire + " Target=a.example Detail=b.example;10.0.0.1" + pair},
+		{"Zeek HTTP", j, `{` + ends + `"trans_depth":1,"method":"GET","host":"a.example:81","uri":"/b"}`, "zeek" + at + "Requested" + wire + " Target=/b Detail=GET" + pair + " PeerName=a.example"},
+		{"Zeek Kerberos", j, `{` + ends + `"request_type":"AS","client":"kim/CORP","success":false,"error_msg":"KDC_ERR_PREAUTH_FAILED"}`, "zeek" + at + "Refused" + wire + ` Account=CORP\kim Detail=KDC_ERR_PREAUTH_FAILED` + pair},
+		{"Zeek NTLM", j, `{` + ends + `"domainname":"CORP","username":"kim","success":true}`, "zeek" + at + "LoggedOn" + wire + ` Account=CORP\kim` + pair},
+		{"Zeek SMB", j, `{` + ends + `"action":"SMB::FILE_WRITE","path":"\\\\fs\\C$","name":"a.exe"}`, "zeek" + at + "Accessed" + wire + ` Target=\\fs\C$\a.exe` + pair + " PeerName=fs"},
+		{"Zeek DHCP", j, `{"ts":1772442847,"uids":["C1"],"mac":"02:ab","host_name":"ws-1","assigned_addr":"10.0.0.5"}`, "zeek" + at + leased},
+		{"EVE flow", j, eve + `"event_type":"flow","src_ip":"10.0.0.5","dest_ip":"10.0.0.9","dest_port":443,"proto":"TCP","flow":{"pkts_toclient":1,"bytes_toserver":7,"bytes_toclient":9}}`, "suricata" + at + flow},
+		{"EVE answer", j, eve + `"event_type":"dns","src_ip":"10.0.0.9","src_port":53,"dest_ip":"10.0.0.5","dest_port":5000,"dns":{"queries":[{"rrname":"a.example"}],"answers":[{"rdata":"10.0.0.1"}]}}`, "suricata" + at + "Resolved" + wire + " Target=a.example Detail=10.0.0.1" + pair + " Port=53"},
+		{"alert on a reply", ids.Format(), "03/02/2026-10:14:07.1  [**] [1:1:1] Bad [**] [Priority: 1] {TCP} 10.0.0.9:80 -> 10.0.0.5:40000", "suricata" + at + "dropped Detected" + wire + " Detail=Bad" + pair + " Port=80"},
+		{"Cowrie", j, `{"eventid":"cowrie.command.input","input":"id","src_ip":"10.0.0.5","sensor":"pot","timestamp":"2026-03-02T09:14:07Z"}`, "cowrie" + at + "dropped Connected" + wire + " Detail=id Address=10.0.0.5 PeerName=pot"},
+		networkTable("Argus joined late", "StartTime\tProto\tSrcAddr\tSport\tDir\tDstAddr\tDport\tTotBytes\tSrcBytes\tLabel\n2026/03/02 10:14:07.1\ttcp\t10.0.0.9\t443\t  <?>\t10.0.0.5\t5000\t16\t9\tSECRET", "argus"+at+flow),
+		networkTable("CICFlowMeter as first published",
+			"Source IP, Destination IP, Destination Port, Protocol, Timestamp,Total Length of Fwd Packets, Total Length of Bwd Packets,Flow Bytes/s, Flow IAT Mean, Fwd Header Length, Fwd Header Length, Label\n"+
+				"10.0.0.5,10.0.0.9,443,6,02/03/2026 10:14:07 AM,7.0,9,Infinity,NaN,1,1,SECRET \x96 XSS", "cicflowmeter"+at+flow),
+		networkTable("CICFlowMeter with no addresses or times", "dst_port,flow_iat_mean,totlen_fwd_pkts,label\n22,1,NaN,SECRET", "cicflowmeter 0001-01-01 00:00:00 dropped Connected Via=Wire Port=22"),
+		networkTable("UNSW-NB15 with no header", "10.0.0.5,5000,10.0.0.9,443,tcp,FIN,1,7,9"+strings.Repeat(",1", 19)+",1772442847"+strings.Repeat(",1", 18)+",SECRET,1", "unsw-nb15"+at+flow),
+		networkTable("LANL auth", "61,U1@DOM1,U2@DOM1,C1,C2,NTLM,Network,LogOn,Fail", `lanl-auth 1970-01-01 00:01:01 Refused Via=Network Host=C2 Account=DOM1\U2 PeerName=C1`),
+		networkTable("LANL auth with a label", "61,U1,DOM1,U2,DOM1,C1,C1,?,Batch,LogOn,Success,SECRET", `lanl-auth 1970-01-01 00:01:01 LoggedOn Via=Unattended Host=C1 Account=DOM1\U2`),
+		networkTable("LANL proc", "61,U1@DOM1,C1,P4,Start", `lanl-proc 1970-01-01 00:01:01 Started Host=C1 Account=DOM1\U1 Process={0 P4}`),
+		networkTable("LANL flows", "61,0,C1,N5,C2,443,6,2,7", "lanl-flows 1970-01-01 00:01:01 Connected Via=Wire Host=C1 Detail=tcp Address=C1 PeerName=C2 Port=443 Sent=7"),
+		networkTable("LANL dns", "61,C1,C2", "lanl-dns 1970-01-01 00:01:01 Resolved Via=Wire Host=C1 Target=C2 Address=C1"),
+		networkTable("LANL flows of 2017", "61,4,Comp1,Comp2,17,Port5,53,1,1,7,9", "lanl-flows 1970-01-01 00:01:01 Connected Via=Wire Host=Comp1 Detail=udp Address=Comp1 PeerName=Comp2 Port=53 Sent=7 Received=9"),
+		{"LANL hosts of 2017", j, `{"EventID":4624,"UserName":"User1","DomainName":"D","LogHost":"Comp2","Source":"Comp1","LogonTypeDescription":"Network","Time":61}`, `lanl-host 1970-01-01 00:01:01 LoggedOn Via=Network Host=Comp2 Account=D\User1 PeerName=Comp1`},
+		{"eCAR", j, `{"object":"PROCESS","action":"CREATE","actorID":"a","objectID":"b","hostname":"ws-1","pid":8,"ppid":4,"timestamp":"2026-03-02T05:14:07.1-04:00","properties":{"image_path":"\\Device\\HarddiskVolume1\\a.exe","parent_image_path":"b.exe","command_line":"a 1"}}`, "ecar" + at + `Started Host=ws-1 Process={8 C:\a.exe} Other={4 b.exe} Detail=a 1`},
+		{"CDM", j, `{"datum":{"com.bbn.tc.schema.avro.cdm20.Event":{"type":"EVENT_EXECUTE","predicateObjectPath":{"string":"/bin/id"},"timestampNanos":1772442847000000000,"properties":{"map":{"cmdLine":"id -u","ppid":"4"}}}},"CDMVersion":"20","hostId":"H1","source":"SOURCE_FREEBSD_DTRACE_CADETS"}`, "cdm" + at + "Started Host=H1 Process={0 /bin/id} Other={4 } Detail=id -u"},
+		{"VMConnection", j, `{"TimeGenerated":"2026-03-02T09:14:07Z","Computer":"web","Direction":"inbound","ProcessName":"java","SourceIp":"10.0.0.9","DestinationIp":"10.0.0.5","DestinationPort":80,"RemoteIp":"10.0.0.9","ConnectionId":"1","BytesSent":9}`, "vmconnection" + at + "Accepted Host=web Process={0 java}" + pair + " Port=80 Received=9"},
+		{"ufw", s, line + "kernel: [12.5] [UFW BLOCK] IN=eth0 OUT= SRC=10.0.0.5 DST=10.0.0.9 PROTO=TCP SPT=5000 DPT=22 SYN", "netfilter" + at + "Connected" + wire + " Detail=blocked" + pair + " Port=22"},
+		{"pfirewall.log", web.W3C(), "#Version: 1.5\n#Time Format: Local\n#Fields: date time action protocol src-ip dst-ip dst-port\n2026-03-02 10:14:07 ALLOW UDP 10.0.0.5 10.0.0.9 53", "windows-firewall" + at + "Connected" + wire + " Detail=udp" + pair + " Port=53"},
+		{"CEF traffic", cef.Format(), "CEF:0|V|P|1|end|TRAFFIC|1|rt=Mar 02 2026 10:14:07 src=10.0.0.5 dst=10.0.0.9 dpt=443 proto=TCP act=allow in=7 out=9", "cef" + at + flow},
+		{"CEF logon in syslog", s, line + "CEF:0|V|VPN|1|7|User Login|3|src=203.0.113.9 suser=kim outcome=Failure", "cef" + at + "Refused Via=Network Host=gw Account=kim Detail=User Login Peer=203.0.113.9"},
+		{"LEEF request in syslog", s, line + "LEEF:1.0|V|P|1|Allowed|src=10.0.0.5\tcat=Relationships\turl=a.example/b?c=1\tmethod=GET", "cef" + at + "Requested" + wire + " Target=/b?c=1 Detail=GET Address=10.0.0.5 PeerName=a.example"},
+		{"CEF threat", cef.Format(), "CEF:0|V|P|1|spyware|Bot|9|rt=1772442847000 src=10.0.0.5 dst=10.0.0.9", "cef" + at + "dropped Detected" + wire + " Detail=Bot" + pair},
+		{"dhcpd", s, line + "dhcpd[7]: DHCPACK on 10.0.0.5 to 02:ab (ws-1) via eth0", "dhcp" + at + leased},
+		{"dnsmasq's lease", s, line + "dnsmasq-dhcp[7]: DHCPACK(eth0) 10.0.0.5 02:ab ws-1", "dhcp" + at + leased},
+		{"dhcpd.leases", dhcp.Leases(), "lease 10.0.0.5 {\n  starts 1 2026/03/02 09:14:07;\n  hardware ethernet 02:ab;\n  client-hostname \"ws-1\";\n}", "dhcp" + at + leased},
+		networkTable("Kea", "address,hwaddr,valid_lifetime,expire,hostname\n10.0.0.5,02:ab,100,1772442947,ws-1.", "dhcp"+at+leased),
+		{"Windows DHCP", dhcp.Audit(), "Microsoft DHCP Service Activity Log\n11,03/02/26,10:14:07,Renew,10.0.0.5,ws-1,02:ab,", "dhcp" + at + leased},
+		{"dnsmasq's query", s, line + "dnsmasq[7]: query[A] a.example from 10.0.0.5", "resolver" + at + "Resolved" + wire + " Target=a.example Address=10.0.0.5"},
+		{"BIND", s, line + "named[7]: client @0x7f 10.0.0.5#5000 (a.example): query: a.example IN A + (10.0.0.9)", "resolver" + at + "Resolved" + wire + " Target=a.example Address=10.0.0.5"},
+		{"Squid", web.Squid(), "1772442847.120 45 10.0.0.5 TCP_TUNNEL/200 9 CONNECT a.example:443 kim HIER_DIRECT/10.0.0.9 -", "web" + at + "Requested" + wire + " Account=kim Detail=CONNECT" + pair + " PeerName=a.example Status=200 Received=9"},
+		{"access log", web.Access(), access, "web" + at + "Requested " + asked},
+		{"a page's picture", web.Access(), strings.Replace(access, "/a?", "/a.png?", 1), "web" + at + "dropped Requested " + strings.Replace(asked, "/a?", "/a.png?", 1)},
+		{"access log in syslog", s, line + "nginx: " + access, "web" + at + "Requested Host=gw " + asked},
+		{"access log as JSON", j, `{"time_local":"02/Mar/2026:09:14:07 +0000","remote_addr":"203.0.113.9","remote_user":"kim","request":"GET /a?b=1 HTTP/1.1","status":200,"body_bytes_sent":9,"http_user_agent":"Fox"}`, "web" + at + "Requested " + asked},
+		{"IIS", web.W3C(), "#Fields: date time cs-method cs-uri-stem cs-uri-query cs-username c-ip cs(User-Agent) sc-status sc-bytes\n2026-03-02 09:14:07 GET /a b=1 kim 203.0.113.9 Fox 200 9", "web" + at + "Requested " + asked},
+		{"error log", web.Errors(), "[Mon Mar 02 10:14:07.120000 2026] [core:error] [pid 7] [client 10.0.0.9:5000] denied", "web-error" + at + "dropped Observed Detail=denied Peer=10.0.0.9"},
+	}
+}
