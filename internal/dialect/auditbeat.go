@@ -55,7 +55,7 @@ func auditbeatAudit() product {
 		for i := range len(e.Fields) {
 			f := e.Fields[i]
 			// Beside a program's arguments, the call's own a0 to a3 are only pointers.
-			if name := names[f.Name.Key]; name != nil && (!started || len(name.Text) != 2 || name.Text[0] != 'a') {
+			if name := names[f.Name.Key]; name != nil && f.Name.Role.Shown() && (!started || len(name.Text) != 2 || name.Text[0] != 'a') {
 				e.Add(name, f.Raw, f.Encoding)
 			}
 		}
@@ -90,15 +90,16 @@ func auditbeatUpper(e *event.Event, text string) string {
 // auditbeatCommand joins a process's arguments. Given a parser, it also adds each as auditd would.
 func auditbeatCommand(e *event.Event, parser *auditd.Parser) string {
 	fields := e.Fields
+	isArgument := func(f *event.Field) bool { return f.Name.Key == auditbeatArguments && f.Name.Role.Shown() }
 	for i, position := 0, 0; i < len(fields) && parser != nil; i++ {
-		if fields[i].Name.Key == auditbeatArguments {
+		if isArgument(&fields[i]) {
 			parser.AddArgument(e, position, e.Text(&e.Fields[i]))
 			position++
 		}
 	}
 	return strings.TrimSuffix(e.Build(func(dst []byte) []byte {
 		for i := range fields {
-			if fields[i].Name.Key == auditbeatArguments {
+			if isArgument(&fields[i]) {
 				dst = append(fields[i].AppendText(dst), ' ')
 			}
 		}

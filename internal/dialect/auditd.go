@@ -114,6 +114,9 @@ func auditdSession(program string) string {
 }
 
 func auditdCall(e *event.Event) string {
+	if e.Field(auditdSyscall) == nil {
+		return ""
+	}
 	call, _ := auditdNameAndNumber(e, auditdSyscall)
 	if exit := e.Get(auditdExit); e.Get(auditdSuccess) == "no" && exit != "-115" && !strings.HasPrefix(exit, "EINPROGRESS") {
 		return ""
@@ -175,14 +178,16 @@ func auditdProcess() func(*event.Event) {
 	alias := aliases("ProcessId", "pid", "ParentProcessId", "ppid", "CommandLine", "cmdline", "CurrentDirectory", "cwd",
 		"ParentImage", "parent_exe", "ParentCommandLine", "parent_cmdline", "TerminalSessionId", "ses")
 	return func(e *event.Event) {
+		// Lists are read before any field is added, which would have them linked again.
+		login := auditdAccount(e, auditdLoginUID, strings.TrimPrefix(e.Get(auomsLoginUser), "unset"))
+		user := auditdAccount(e, auditdUID, e.Get(keyUser))
 		alias(e)
-		if e.Field(auditdCommand) == nil {
-			e.Alias(unixImage, auditdExe)
+		unixSet(e, unixLoginUser, login)
+		if e.Field(auditdCommand) != nil {
+			return // the program and user are those of the command, and not sudo's own
 		}
-		unixSet(e, unixLoginUser, auditdAccount(e, auditdLoginUID, strings.TrimPrefix(e.Get(auomsLoginUser), "unset")))
-		// In a program's message about an account, the user is that account and not the program's own.
-		if e.Field(auditdAcct) == nil && e.Field(auditdCommand) == nil {
-			unixSet(e, unixUser, auditdAccount(e, auditdUID, e.Get(keyUser)))
+		if e.Alias(unixImage, auditdExe); e.Field(auditdAcct) == nil {
+			unixSet(e, unixUser, user)
 		}
 	}
 }

@@ -114,9 +114,9 @@ func unixConnection(derive func(*event.Event)) meaning {
 	return meaning{
 		categories: []string{"network_connection"}, derive: derive, describe: sysmonConnection,
 		keep: func(e *event.Event) bool {
-			const dns = 53
+			const dns, ntp = 53, 123 // auditd does not say which connections are UDP
 			port, udp := number(e, keyDestinationPort), strings.EqualFold(e.Get(keyProtocol), "udp")
-			return port != dns && port != 0 && !udp && address(e, keyDestinationIP) != ""
+			return port != dns && port != ntp && port != 0 && !udp && address(e, keyDestinationIP) != ""
 		},
 	}
 }

@@ -74,7 +74,7 @@ func unixProgramRole(name string) string {
 		return "archiver"
 	case "dpkg", "apt", "apt-get", "unattended-upgrade", "rpm", "yum", "dnf", "zypper", "pacman", "apk", "snapd", "packagekitd":
 		return "installer"
-	case "dockerd", "containerd", "runc", "crun", "crio", "podman", "buildkitd":
+	case "dockerd", "containerd", "containerd-shim", "containerd-shim-runc-v", "conmon", "runc", "crun", "crio", "podman", "buildkitd":
 		return "container runtime"
 	}
 	return ""

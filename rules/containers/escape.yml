@@ -78,6 +78,27 @@ cases:
   ignore:
     - log: 'Mar  2 09:14:07 web sudo: ana : USER=root ; COMMAND=/usr/sbin/chroot /srv/build make'
 ---
+title: Container wrote to the host's startup or account files
+id: 131e2f70-ebfa-43f6-908c-252504385300
+description: The path is a system file under a mount point, so it is the host's and not the container's own.
+author: Lymer
+tags: [attack.privilege-escalation, attack.t1611]
+logsource: {product: linux, category: command_text}
+detection:
+  selection:
+    ParentImageRole: container runtime
+    CommandLine|contains: ['/etc/cron', '/spool/cron', '/etc/sudoers', '/etc/passwd', '/etc/ld.so.preload', '/etc/systemd/system', '/root/.ssh/']
+    CommandLine|re: '(> *|tee (-a )?)/\S+/(etc/(cron|sudoers|passwd|ld\.so\.preload|systemd/system)|var/spool/cron|root/\.ssh/)'
+  condition: selection
+falsepositives:
+  - A pod that sets up its node.
+level: high
+cases:
+  match:
+    - log: '{"process_exec":{"process":{"pid":7,"uid":0,"binary":"/bin/sh","arguments":"-c echo job > /mnt/etc/cron.d/a"},"parent":{"binary":"/usr/bin/runc"}}}'
+  ignore:
+    - log: '{"process_exec":{"process":{"pid":7,"uid":0,"binary":"/bin/sh","arguments":"-c echo job > /etc/cron.d/a"},"parent":{"binary":"/usr/bin/runc"}}}'
+---
 title: Kernel told to run a container's program
 id: 5bc6c4cf-324a-4fc9-993c-0c21018dde23
 description: The kernel starts these helpers on the host, as root, whichever container named them.

@@ -67,25 +67,24 @@ func (h *history) recall(text string) (known [len(knownNames)]string) {
 		}
 	}
 	if len(h.users) > 0 && !strings.Contains(main.body, enrichment) {
-		known[userName] = h.users[keyOf(main.node, rawValue(main.body, " uid="))]
-		known[loginName] = h.users[keyOf(main.node, rawValue(main.body, " auid="))]
+		known[userName] = h.users[keyOf(main.node, rawValue(main.body, "uid="))]
+		known[loginName] = h.users[keyOf(main.node, rawValue(main.body, "auid="))]
 	}
 	return known
 }
 
 // learnUser trusts only programs that set the login uid to that of the session's account, which su and sudo do not.
 func (h *history) learnUser(r *record) {
-	switch event.BaseName(lines.Unquote(rawValue(r.body, " exe="))) {
+	switch event.BaseName(lines.Unquote(rawValue(r.body, "exe="))) {
 	case "sshd", "sshd-session", "login", "cron", "crond":
 	default:
 		return
 	}
-	uid, quoted := rawValue(r.body, " auid="), rawValue(r.body, " acct=")
+	uid, quoted := rawValue(r.body, "auid="), rawValue(r.body, "acct=")
 	name, key := lines.Unquote(quoted), keyOf(r.node, uid)
-	if name == quoted || len(name) > maxRecalled || uid == "4294967295" || h.users[key] == name || len(h.users) == maxUsers {
+	if name == quoted || len(name) > maxRecalled || uid == "4294967295" || len(h.users) == maxUsers {
 		return
 	}
-	// A daemon that an administrator restarted by hand may keep that login uid, so the first name stands.
 	if h.users == nil {
 		h.users = map[uint64]string{}
 	}
@@ -99,11 +98,11 @@ func (h *history) learnProcess(r *record, arguments string) (parent *process) {
 	if h.processes == nil {
 		h.processes = new([processSets][2]process)
 	}
-	program := rawValue(r.body, " exe=")
+	program := rawValue(r.body, "exe=")
 	if len(program) > maxRecalled {
 		program = ""
 	}
-	key := keyOf(r.node, rawValue(r.body, " pid="))
+	key := keyOf(r.node, rawValue(r.body, "pid="))
 	own := h.slot(key)
 	if own.key != key || arguments != "" || string(own.program) != program {
 		own.key, own.program = key, append(own.program[:0], program...)
@@ -111,11 +110,11 @@ func (h *history) learnProcess(r *record, arguments string) (parent *process) {
 	}
 	h.clock++
 	own.used = h.clock
-	key = keyOf(r.node, rawValue(r.body, " ppid="))
+	key = keyOf(r.node, rawValue(r.body, "ppid="))
 	if parent = h.slot(key); parent.key != key || parent == own {
 		return nil
 	}
-	if parent.used = h.clock; arguments == "" && !isExec(rawValue(r.body, " arch="), rawValue(r.body, " syscall=")) {
+	if parent.used = h.clock; arguments == "" && !isExec(rawValue(r.body, "arch="), rawValue(r.body, "syscall=")) {
 		return nil
 	}
 	return parent

@@ -2,6 +2,7 @@ package auditd
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 
 	"lymer/internal/event"
@@ -13,7 +14,7 @@ const maxFields = 1024
 
 var (
 	errNoTime  = errors.New("the record's stamp holds no time")
-	errTooMany = errors.New("the event has more than the limit of 1024 fields")
+	errTooMany = fmt.Errorf("the event has more than the limit of %d fields", maxFields)
 
 	nameSerial = event.NewName("serial", event.Header)
 )
@@ -91,7 +92,9 @@ func (p *Parser) end(e *event.Event) error {
 
 func (p *Parser) addRecord(e *event.Event, kind, body string) {
 	body, names, _ := strings.Cut(body, enrichment)
-	p.add(e, "type", kind)
+	if kind != "EXECVE" || len(p.commandLine) == 0 {
+		p.add(e, "type", kind)
+	}
 	switch {
 	case kind == "EXECVE":
 		p.addArguments(e, body)
@@ -144,7 +147,7 @@ func (p *Parser) addPairs(e *event.Event, body string, enriched bool) {
 			}
 			p.add(e, key, value)
 		case "hostname", "(hostname", "addr", "res": // old versions of PAM list these in brackets
-			p.add(e, strings.TrimPrefix(key, "("), strings.Trim(value, `",)`))
+			p.add(e, strings.TrimPrefix(key, "("), lines.Unquote(strings.TrimSuffix(strings.TrimSuffix(value, ","), ")")))
 		default:
 			if p.decoded && isText(key) {
 				value, rest = withFollowingWords(body, value, rest)
@@ -174,7 +177,12 @@ func withFollowingWords(body, value, rest string) (longer, left string) {
 
 // isKey tells a field's name from an option or a variable in a command.
 func isKey(key string) bool {
-	return key != "" && key[0] != '-' && strings.Trim(key, "abcdefghijklmnopqrstuvwxyz0123456789_-") == ""
+	for _, c := range []byte(key) {
+		if c-'a' >= 26 && c-'0' > 9 && c != '_' && c != '-' {
+			return false
+		}
+	}
+	return key != "" && key[0] != '-'
 }
 
 // addCondensed reads the one record into which auoms puts a whole event.

@@ -1,10 +1,6 @@
 package auditd
 
-import (
-	"strings"
-
-	"lymer/internal/source/lines"
-)
+import "strings"
 
 // enrichment is the byte after which auditd adds names for a record's numbers.
 const enrichment = "\x1d"
@@ -60,13 +56,20 @@ func (r *record) serial() string { return r.stamp[strings.LastIndexByte(r.stamp,
 // interpreted reports whether ausearch -i wrote the record, with its text decoded and out of its quotes.
 func (r *record) interpreted() bool { return strings.IndexByte(r.stamp, ' ') >= 0 }
 
-// rawValue returns the value after " key=" in a record's body, with its quotes.
-func rawValue(body, spacedKey string) string {
-	at := strings.Index(body, spacedKey)
-	if at < 0 {
-		return ""
+// rawValue returns the word after key, which ends in "=", in a record's body. It keeps its quotes.
+func rawValue(body, key string) string {
+	for from := 0; ; {
+		at := strings.Index(body[from:], key)
+		if at < 0 {
+			return ""
+		}
+		at += from
+		if from = at + len(key); at == 0 || body[at-1] == ' ' || body[at-1] == '\'' {
+			end := from
+			for end < len(body) && body[end] > ' ' {
+				end++
+			}
+			return body[from:end]
+		}
 	}
-	body, _, _ = strings.Cut(body[at:], enrichment)
-	_, value, _ := lines.CutPair(body)
-	return value
 }

@@ -43,7 +43,8 @@ type splitter struct {
 	calendar *event.Calendar
 
 	ring         [window]open
-	stamps       [window]uint64 // a hash of each open event's node and stamp
+	stamps       [window]uint64      // a hash of each open event's node and stamp
+	tallies      [16 * window]uint16 // of open events, by the end of that hash; it spares most searches
 	begun, ended uint64
 	held         int
 	history      history
@@ -91,6 +92,7 @@ func (s *splitter) gather(l *lines.Record[lines.Dates]) {
 		o, s.stamps[s.begun%window] = &s.ring[s.begun%window], stamp
 		*o = open{text: o.text[:0], first: len(line), line: l.Line, err: l.Err}
 		s.begun++
+		*s.tally(stamp)++
 		if !ok && o.err == nil {
 			o.err = errNoRecord
 		}
@@ -99,8 +101,10 @@ func (s *splitter) gather(l *lines.Record[lines.Dates]) {
 	s.held += len(line) + 1
 }
 
+func (s *splitter) tally(stamp uint64) *uint16 { return &s.tallies[stamp%uint64(len(s.tallies))] }
+
 func (s *splitter) find(stamp uint64) *open {
-	for n := s.begun; n > s.ended && stamp != 0; n-- {
+	for n := s.begun; n > s.ended && stamp != 0 && *s.tally(stamp) > 0; n-- {
 		if s.stamps[(n-1)%window] == stamp {
 			return &s.ring[(n-1)%window]
 		}
@@ -110,6 +114,7 @@ func (s *splitter) find(stamp uint64) *open {
 
 func (s *splitter) closeOldest(b *source.Batch) gathered {
 	o := &s.ring[s.ended%window]
+	*s.tally(s.stamps[s.ended%window])--
 	s.ended, s.held = s.ended+1, s.held-len(o.text)
 	put := func(text string) extent {
 		b.Data = append(b.Data, text...)

@@ -46,7 +46,7 @@ func (p *Parser) AddArgument(e *event.Event, position int, text string) {
 
 // addArguments reads one EXECVE record, of which a long command has several.
 func (p *Parser) addArguments(e *event.Event, body string) {
-	if count := rawValue(body, " argc="); count != "" {
+	if count := rawValue(body, "argc="); count != "" {
 		p.add(e, "argc", count)
 	}
 	for key, value := range arguments(body, p.decoded) {
@@ -80,7 +80,7 @@ func appendArgument(line []byte, key, value string, decoded bool) (longer []byte
 	case isHex(value[:len(value)&^1]):
 		return hexText.Append(line, event.Bytes(value[:len(value)&^1])), start
 	}
-	return append(line, strings.Trim(value, `"`)...), start
+	return append(line, strings.TrimSuffix(strings.TrimPrefix(value, `"`), `"`)...), start
 }
 
 // arguments yields the pairs a0=…, and a1[0]=… for the pieces of a long one.

@@ -17,7 +17,7 @@ const (
 // Names prepares each field name once. It belongs to one goroutine.
 type Names struct {
 	role   event.Role
-	recent [512]*event.Name // spares most look-ups in all
+	recent [2048]*event.Name // spares most look-ups in all
 	all    map[string]*event.Name
 }
 
@@ -31,7 +31,7 @@ func (n *Names) Get(text string) *event.Name {
 	if text == "" || len(text) > maxNameSize {
 		return event.NewName(text, n.role)
 	}
-	slot := &n.recent[(int(text[0])*131+int(text[len(text)/2])*29+int(text[len(text)-1])*7+len(text)*53)%len(n.recent)]
+	slot := &n.recent[(uint(text[0])*1031+uint(text[len(text)/2])*389+uint(text[len(text)-1])*37+uint(len(text))*211)%uint(len(n.recent))]
 	if *slot != nil && (*slot).Text == text {
 		return *slot
 	}

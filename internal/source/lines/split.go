@@ -44,6 +44,8 @@ type splitter[S any] struct {
 	carry    []byte // read, but not yet a whole record
 	offset   int64
 	skipping bool // through a line that is too long
+	// returnsOnly is set when lines end in a carriage return alone, or the log would be one record.
+	returnsOnly bool
 	progress[S]
 }
 
@@ -91,6 +93,14 @@ func (s *splitter[S]) fill(data []byte) []byte {
 		var n int
 		n, s.err = s.stream.Read(data[len(data):size])
 		data = data[:len(data)+n]
+	}
+	if s.state == nil {
+		s.returnsOnly = bytes.IndexByte(data, '\n') < 0 && bytes.IndexByte(data, '\r') >= 0
+	}
+	for i := 0; s.returnsOnly && i < len(data); i++ {
+		if data[i] == '\r' {
+			data[i] = '\n'
+		}
 	}
 	return data
 }

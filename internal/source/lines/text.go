@@ -34,12 +34,8 @@ func SurveyDates(head string, calendar *event.Calendar, usual event.DateOrder, s
 }
 
 // Notes lists what was assumed. It suits a Format's Notes.
-func (d *Dates) Notes(zone *time.Location) []string {
-	notes := d.survey.Notes(&d.Calendar)
-	if d.survey.Zoneless() {
-		notes = append(notes, ZoneNote(zone))
-	}
-	return notes
+func (d *Dates) Notes(*time.Location) []string {
+	return append(d.survey.Notes(&d.Calendar), d.survey.ZoneNotes(&d.Calendar)...)
 }
 
 type text struct{ Format[Dates] }

@@ -29,6 +29,9 @@ type season struct {
 }
 
 func (s *season) follow(line string) (next *season, record bool) {
+	if strings.HasPrefix(line, "-- ") && strings.HasSuffix(line, " --") {
+		return s, false // journalctl marks each boot
+	}
 	var h header
 	if h.takeStamp(h.takePriority(line)); !h.yearless || h.month == s.month {
 		return s, true

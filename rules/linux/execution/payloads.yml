@@ -27,13 +27,15 @@ logsource: {product: linux, category: command_text}
 detection:
   fetch:
     CommandLine|contains: ['curl ', 'wget ', 'tftp ', 'ftpget ']
-  run:
+  chmod:
     CommandLine|contains: 'chmod '
-    CommandLine|re: 'chmod [^;&]+(;|&&) *(nohup |sh |bash )?(\./|/tmp/|/var/tmp/|/dev/shm/)'
-  place:
+  run:
+    - CommandLine|re: '://[0-9.]+[:/].*chmod [^;&]+(;|&&) *(nohup |sh |bash )?\.?/'
     - CommandLine|contains: ['/tmp', '/dev/shm', '/var/run']
-    - CommandLine|re: '://[0-9.]+[:/]'
-  condition: fetch and run and place
+      CommandLine|re: 'chmod [^;&]+(;|&&) *(nohup |sh |bash )?(\./|/tmp/|/var/tmp/|/dev/shm/)'
+  condition: fetch and chmod and run
+falsepositives:
+  - An image's build that runs a vendor's installer.
 level: high
 cases:
   match:
@@ -86,13 +88,20 @@ logsource: {product: linux, category: process_creation}
 detection:
   selection:
     UserRole: [web, database, system]
-    Image|startswith: ['/tmp/', '/var/tmp/', '/dev/shm/']
-  condition: selection
+    Image|startswith: ['/tmp/', '/var/tmp/', '/dev/shm/', '/var/www/', '/srv/www/', '/usr/share/nginx/']
+  filter_dependencies:
+    Image|contains: ['/vendor/', '/node_modules/', '/venv/', '/.venv/', '/bin/', '/cgi-bin/']
+    Image|startswith: ['/var/www/', '/srv/www/', '/usr/share/nginx/']
+  condition: selection and not filter_dependencies
+falsepositives:
+  - An application that ships a helper program beside its pages.
 level: high
 cases:
   match:
     - log: '{"process_exec":{"process":{"pid":7,"uid":33,"binary":"/tmp/a"}}}'
+    - log: '{"process_exec":{"process":{"pid":7,"uid":33,"binary":"/var/www/shop/a"}}}'
   ignore:
+    - log: '{"process_exec":{"process":{"pid":7,"uid":33,"binary":"/var/www/shop/node_modules/esbuild/bin/esbuild"}}}'
     - log: '{"process_exec":{"process":{"pid":7,"uid":33,"binary":"/usr/bin/convert","arguments":"/tmp/a.png /tmp/b.jpg"}}}'
 ---
 title: File made executable in a temporary folder

@@ -42,7 +42,7 @@ logsource: {product: linux, category: command_text}
 detection:
   selection:
     CommandLine|contains: cron
-    CommandLine|re: '\| *crontab( -u \S+)?( -)?($|[;&)"''])|(>>? *|tee (-a )?)(/etc/cron|/var/spool/cron)'
+    CommandLine|re: '\| *crontab( -u \S+)?( -)?($|[;&)"''])|(>>? *|tee (-a )?)\S*(/etc/cron|/var/spool/cron)'
   condition: selection
 falsepositives:
   - An installer.
@@ -62,7 +62,7 @@ logsource: {product: linux, service: cron}
 detection:
   selection:
     - CommandLine|contains: ['curl ', 'wget ', 'base64 ']
-      CommandLine|re: '\| *(\S*/)?(ba|da)?sh($|[ ;)])'
+      CommandLine|re: '\| *(\S*/)?(ba|da)?sh($|[ ;)])|chmod (\S*\+x|0?7[57][57]) '
     - CommandLine|re: '(^|sh |nohup |; ?|&& ?)(/dev/shm/|/tmp/\.|/var/tmp/\.)'
   condition: selection
 level: high

@@ -1,0 +1,19 @@
+package cri
+
+import (
+	"testing"
+
+	"lymer/internal/source/sourcetest"
+)
+
+func sample() sourcetest.Case {
+	return sourcetest.Case{
+		Name: "whole, partial, empty and odd lines",
+		Log:  "2026-03-02T09:14:07.120Z stdout F ready now\n2026-03-02T10:14:08+01:00 stderr P a\n2026-03-02T09:14:09Z stdout F\nnoise\n",
+		Want: "log=ready now\nlog=a\nlog=\nproblem at line 4",
+	}
+}
+
+func TestFormat(t *testing.T) { sourcetest.Check(t, Format(), sample()) }
+
+func FuzzFormat(f *testing.F) { sourcetest.Fuzz(f, Format(), sample()) }

@@ -1,0 +1,107 @@
+package syslog
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"lymer/internal/event"
+	"lymer/internal/source"
+	"lymer/internal/source/sourcetest"
+)
+
+func samples() []sourcetest.Case {
+	return []sourcetest.Case{
+		{Name: "traditional", Log: "Mar  2 09:14:07 web sshd[7]: hello: there", Want: "program=sshd|pid=7|message=hello: there"},
+		{Name: "no tag", Log: "Mar 2 09:14:07 web last message repeated 2 times", Want: "message=last message repeated 2 times"},
+		{Name: "CEF", Log: "<134>Mar 02 09:14:07 fw CEF:0|a|b| c", Want: "message=CEF:0|a|b| c"},
+		{Name: "no time", Log: "<189>date=2026-03-02 devname=fw", Want: "message=date=2026-03-02 devname=fw"},
+		{Name: "BusyBox", Log: "Mar  2 09:14:07 box auth.info login[7]: hello", Want: "program=login|pid=7|message=hello"},
+		{Name: "repeated", Log: "Mar  2 09:14:07 web a: message repeated 5 times: [ hello]", Want: "program=a|repeated=5|message=hello"},
+		{Name: "indented line", Log: "Mar  2 09:14:07 web a: one\n\ttwo\n", Want: "program=a|message=one\n\ttwo"},
+		{Name: "journalctl", Log: "-- Logs begin. --\nMar 02 09:14:07 web a: x\n-- Reboot --\nMar 02 09:15:07 web a: y", Want: "program=a|message=x\nprogram=a|message=y"},
+		{Name: "odd lines", Log: "Mar  2 09:14:07 web a: x\nnoise\nFeb 30 09:14:07 web a: y\n", Want: "program=a|message=x\nproblem at line 2\nproblem at line 3"},
+		{
+			Name: "RFC 5424",
+			Log:  `<34>1 2026-03-02T09:14:07Z web su 7 ID4 [a@1 x="\] ]"][b y="2"] hello` + "\n61 <34>1 - - - - - - [bare]",
+			Want: `msgid=ID4|structured_data=[a@1 x="\] ]"][b y="2"]|program=su|pid=7|message=hello` + "\nmessage=[bare]",
+		},
+	}
+}
+
+func TestFormat(t *testing.T) { sourcetest.Check(t, Format(), samples()...) }
+
+func TestTimeAndHost(t *testing.T) {
+	for line, want := range map[string]string{
+		"Mar  2 09:14:07 web a: x":                  "2026-03-02T08:14:07Z web",
+		"<13>Mar  2 09:14:07 a[7]: x":               "2026-03-02T08:14:07Z ",
+		"Mar 02 2024 09:14:07 fw : %ASA-6-1: x":     "2024-03-02T08:14:07Z fw",
+		"Mar  2 09:14:07.250 2024 fe80::1 a: x":     "2024-03-02T08:14:07.25Z fe80::1",
+		"2025-03-02T09:14:07.5+02:00 web.corp a: x": "2025-03-02T07:14:07.5Z web.corp",
+		"2025-03-02T09:14:07+0200 web a[7]: x":      "2025-03-02T07:14:07Z web",
+	} {
+		got := ""
+		sourcetest.Read(t, Format(), line, func(e *event.Event) { got = e.Time.Format(time.RFC3339Nano) + " " + e.Host })
+		if got != want {
+			t.Errorf("%s gave %q, want %q", line, got, want)
+		}
+	}
+}
+
+func TestOtherLogsAreNotSyslog(t *testing.T) {
+	for _, line := range []string{"2026-03-02T09:14:07Z INFO main: ready", "2026-03-02T09:14:07Z stdout F ready", "May 2 was a Saturday", "<html>"} {
+		if Format().Recognise([]byte(line)) {
+			t.Errorf("took %q for syslog", line)
+		}
+	}
+}
+
+type years []int
+
+func (y *years) Event(e *event.Event) { *y = append(*y, e.Time.Year()) }
+func (*years) Problem(source.Problem) {}
+
+func TestYears(t *testing.T) {
+	const saved, neighbour = "the file's modification time", "the dates in audit.log"
+	const march, newYear = "Mar 20 09:00:00 web a: x\n", "Dec 31 23:59:58 web a: x\nJan  1 00:00:01 web a: x\nDec 31 23:59:59 web a: x\n"
+	for _, c := range []struct {
+		name, log, from string
+		given           int
+		want            years
+		note            string
+	}{
+		{name: "given", log: newYear, from: saved, given: 2019, want: years{2019, 2020, 2019}},
+		{name: "before it was saved", log: march, from: saved, want: years{2025}, note: saved},
+		{name: "after its neighbour began", log: march, from: neighbour, want: years{2026}, note: neighbour},
+		{name: "over New Year", log: newYear, from: saved, want: years{2025, 2026, 2025}, note: "beginning in 2025"},
+		{name: "leap day", log: "Feb 29 09:00:00 web a: x\n", from: saved, want: years{2024}, note: saved},
+		{name: "audit stamp", log: "Mar  2 09:14:07 web kernel: audit(1551518047.1:2): x\n", from: saved, want: years{2019}, note: "inside its messages"},
+		{name: "ctime", log: "Jun 17 07:07:00 web a: at Fri Jun 17 07:07:00 2005\n", from: saved, want: years{2005}, note: "inside its messages"},
+		{name: "another day's date", log: "Jun 17 07:07:00 web a: built 2011-01-05 10:00:00\n", from: saved, want: years{2025}, note: saved},
+		{name: "a client's date", log: "Jun 17 07:07:00 web sshd[7]: Invalid user 2011-06-17 07:07:00\n", from: saved, want: years{2025}, note: saved},
+		{name: "no evidence", log: march, want: years{placeholderYear}, note: "want of any evidence"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			calendar := event.Calendar{Zone: time.UTC, Year: c.given}
+			if c.from != "" {
+				calendar.Near = func() (time.Time, string) { return time.Date(2026, 2, 1, 0, 0, 0, 0, time.UTC), c.from }
+			}
+			splitter := Format().NewSplitter(strings.NewReader(c.log), calendar)
+			var got years
+			for b := new(source.Batch); splitter.Next(b) == nil; {
+				Format().NewDecoder().Decode(b, &got)
+			}
+			notes := strings.Join(splitter.Notes(), "\n")
+			if !slices.Equal(got, c.want) || !strings.Contains(notes, c.note) || !strings.Contains(notes, "--tz") || strings.Contains(notes, "--year") != (c.given == 0) {
+				t.Errorf("got %v, want %v; notes:\n%s", got, c.want, notes)
+			}
+		})
+	}
+}
+
+func FuzzFormat(f *testing.F) { sourcetest.Fuzz(f, Format(), samples()...) }
+
+func BenchmarkFormat(b *testing.B) {
+	sourcetest.Benchmark(b, Format(), "Mar  2 09:14:07 web sshd[7012]: Failed password for root from 203.0.113.9 port 4022 ssh2", func(*event.Event) {})
+}
