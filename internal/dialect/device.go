@@ -21,7 +21,9 @@ var (
 
 // deviceProducts are Defender XDR's Device tables, whose rows get the names that Sysmon gives the same things.
 func deviceProducts() []product {
-	isDevice, action := having("ActionType", "DeviceName"), sortBy("ActionType")
+	action := sortBy("ActionType")
+	// Where tables are joined, rows from the cloud have the column too.
+	isDevice := func(e *event.Event) bool { return action(e) != "" && value(e, deviceName) != "" }
 	times := keys("Timestamp", "TimeGenerated", "TimeGenerated [UTC]")
 	device := func(sigma string, recognises func(*event.Event) bool) product {
 		return product{

@@ -23,6 +23,8 @@ type export struct {
 	payload []event.Key
 	// message is turned into fields when there are no others.
 	message []event.Key
+	// values lists the bare values, which stand in for a missing message.
+	values event.Key
 	// flat says that the remaining columns are the event's fields, and not the exporter's.
 	flat bool
 }
@@ -40,8 +42,8 @@ func exportedEvents() []product {
 				if !x.recognises(e) {
 					return false
 				}
-				header := x.header(e)
-				return header.Valid()
+				reader.header = x.header(e)
+				return reader.header.Valid()
 			},
 			unwrap: func(e *event.Event) bool { reader.unwrap(e, &x); return true },
 		})
@@ -74,7 +76,7 @@ func getWinEvent() export {
 		recognises: having("TimeCreated", "Id"),
 		times:      keys("TimeCreated", "TimeCreated.value"), code: keys("Id"), provider: keys("ProviderName"), channel: keys("LogName"),
 		host: keys("MachineName"), serial: keys("RecordId"), level: keys("Level", "LevelDisplayName"), keywords: keys("Keywords"),
-		user: keys("UserId.Value", "UserId"), process: keys("ProcessId"), message: keys("Message", "Properties"),
+		user: keys("UserId.Value", "UserId"), process: keys("ProcessId"), message: keys("Message"), values: event.KeyOf("Properties.Value"),
 	}
 }
 

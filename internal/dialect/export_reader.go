@@ -21,14 +21,25 @@ type exportReader struct {
 	json     *json.Plain
 	payload  *lines.Names
 	columns  map[event.Key]*event.Name // nil for a column that is no field of the event
-	row      []event.Field
+
+	// Of the row that was last recognised.
+	header message.Header
+	row    []event.Field
 }
 
 func (r *exportReader) unwrap(e *event.Event, x *export) {
-	header, payload := x.header(e), first(e, x.payload...)
+	header, payload := r.header, first(e, x.payload...)
 	var rendered string
 	if payload == "" || x.flat {
 		rendered = first(e, x.message...)
+	}
+	if rendered == "" && e.Field(x.values) != nil {
+		rendered = e.Build(func(dst []byte) []byte {
+			for f := range e.Members(x.values) {
+				dst = append(f.AppendText(dst), '\n')
+			}
+			return append(dst, '\n')
+		})
 	}
 	r.row = e.Unpack(r.row)
 	whole := r.addPayload(e, payload)
@@ -93,7 +104,7 @@ func (r *exportReader) fieldOf(column string, x *export) *event.Name {
 	switch {
 	case strings.HasPrefix(column, "EventData."): // it came as an object, and is read whole
 		return nil
-	case column != "UtcTime" && slices.Contains(taken, event.KeyOf(column)) || slices.Contains(azureExtras, column):
+	case column != "UtcTime" && slices.Contains(append(taken, keys(azureExtras...)...), event.KeyOf(column)):
 		return nil
 	}
 	return r.payload.Get(column)

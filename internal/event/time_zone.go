@@ -25,7 +25,7 @@ func (v *DateSurvey) Compare(stamp, text string) {
 	var fits []DateOrder
 	var offset time.Duration
 	for _, order := range []DateOrder{DayFirst, MonthFirst} {
-		t, zoned, ok := (&Calendar{Zone: time.UTC, Order: order}).read(stamp)
+		t, zoned, ok := (&Calendar{Zone: time.UTC, Order: order}).Read(stamp)
 		if gap := t.Sub(actual); ok && !zoned && gap.Abs() <= widest+slack && (gap-gap.Round(step)).Abs() <= slack {
 			fits, offset = append(fits, order), gap.Round(step)
 		}

@@ -39,8 +39,8 @@ var formats = slices.Concat([]source.Format{
 	cef.Format(),
 	dhcp.Leases(),
 	dhcp.Audit(),
-	syslog.Format(),
 }, research.Formats(), []source.Format{
 	csv.Format{},
+	syslog.Format(),
 	lines.Text(),
 })

@@ -52,6 +52,9 @@ func inUTC(columns []string, times int) bool {
 // timeColumn prefers a column whose dates need an order.
 func timeColumn(data []byte, f *frame) int {
 	found := -1
+	if slices.Contains(f.columns, "AuditData") { // Microsoft 365 has its own time in that cell
+		return found
+	}
 	for _, span := range f.spans[:min(len(f.spans), rowsToJudge)] {
 		cells := cellsOf(span.row(data), f.separator)
 		cells = cells[:min(len(cells), len(f.columns))]

@@ -37,6 +37,9 @@ func (d *decoder) read(t *table, row []byte) bool {
 	e.Reset()
 	e.Syntax, e.Calendar = Syntax, &t.calendar
 	for column, more := 0, true; more; column++ {
+		if t.spaced && len(row) > 0 && row[0] == ' ' {
+			row = row[1:]
+		}
 		var cell []byte
 		var encoding *event.Encoding
 		switch cell, encoding, row, more = cutCell(row, t.separator); {

@@ -24,9 +24,11 @@ const (
 type layout struct {
 	separator byte
 	start     int    // of the header, or of the first row when there is none
+	titles    int    // lines of text above that
 	header    string // as written
 	columns   []string
-	fit       int // how well the rows bear it out
+	spaced    bool // a space follows each separator
+	even      int  // how many of the first rows have a cell for each column, and no more
 }
 
 // layoutOf returns nil when head is not the start of such a table.
@@ -38,18 +40,28 @@ func (f Format) layoutOf(head []byte) *layout {
 		if len(bytes.Trim(line, separators+` "`)) == 0 {
 			continue
 		}
-		titles++
 		for _, separator := range []byte(separators) {
 			if bytes.IndexByte(line, separator) < 0 {
 				continue
 			}
 			l := f.try(head[start:], separator)
-			if l != nil && (best == nil || l.fit > best.fit && (start == best.start || len(l.columns) > len(best.columns))) {
-				best, l.start = l, start
+			if l != nil && (best == nil || l.beats(best, start == best.start)) {
+				best, l.start, l.titles = l, start, titles
 			}
+		}
+		if !bytes.HasPrefix(line, []byte("#TYPE ")) && !bytes.HasPrefix(line, []byte("sep=")) {
+			titles++
 		}
 	}
 	return best
+}
+
+// beats compares l with the same line cut at another separator, or with an earlier line, which may be a title.
+func (l *layout) beats(other *layout, sameLine bool) bool {
+	if sameLine {
+		return len(l.columns)*(1+l.even) > len(other.columns)*(1+other.even)
+	}
+	return other.even == 0 && l.even > 0 && len(l.columns) > len(other.columns)
 }
 
 func (f Format) try(text []byte, separator byte) *layout {
@@ -86,11 +98,12 @@ func (f Format) try(text []byte, separator byte) *layout {
 		}
 	}
 	// Sentences have commas too. Few columns, or spaces after the separators, need times to show a table.
-	wordy := len(cells) < 3 || bytes.Count(first, []byte{separator, ' '}) == len(cells)-1 && len(cells) < 10
+	spaced := bytes.Count(first, []byte{separator, ' '}) == len(cells)-1
+	wordy := len(cells) < 3 || spaced && len(cells) < 10
 	if wordy && !timed || rows > 0 && 2*even <= rows && (!timed || 2*(even+wide) < rows) {
 		return nil
 	}
-	return &layout{separator: separator, header: string(first), columns: cells, fit: len(cells) * (1 + 2*even + wide)}
+	return &layout{separator: separator, header: string(first), columns: cells, spaced: spaced, even: even}
 }
 
 func isTime(text string) bool {

@@ -60,6 +60,9 @@ func (s *splitter) Notes() []string {
 		return nil
 	}
 	notes := append(s.dates.Notes(&s.table.calendar), s.dates.ZoneNotes(&s.table.calendar)...)
+	if s.table.titles > 0 {
+		notes = append(notes, fmt.Sprintf("took its first %d line(s) of text for a title", s.table.titles))
+	}
 	if s.table.foreign {
 		notes = append(notes, foreignNote)
 	}

@@ -22,8 +22,12 @@ func (t *table) translate(firstRow []string) {
 	for i, column := range t.columns {
 		columns[i] = message.InEnglish(column)
 	}
+	// A spreadsheet gives the message an empty heading.
+	for len(columns) > 0 && columns[len(columns)-1] == "" {
+		columns = columns[:len(columns)-1]
+	}
 	if t.viewer = slices.Contains(columns, "Date and Time") && slices.Contains(columns, "Event ID"); !t.viewer {
-		if len(columns) != len(viewerColumns) || len(firstRow) != len(columns)+1 || !isTime(firstRow[1]) {
+		if len(columns) != len(viewerColumns) || len(firstRow) <= len(columns) || !isTime(firstRow[1]) {
 			return
 		}
 		if _, err := strconv.ParseUint(firstRow[3], 10, 16); err != nil {

@@ -113,8 +113,8 @@ var flatEnvelope = []string{
 	"Severity", "SeverityValue", "OpcodeValue", "Category", "AccountType", "ERROR_EVT_UNRESOLVED", "host", "port", "tags", "type",
 }
 
-// azureColumns mark the rows of Sentinel's tables, whose payload is wrapped in a column.
-var azureColumns = []string{"_ResourceId", "EventLevelName", "EventOriginId", "ManagementGroupName", "SourceComputerId"}
+// tableColumns mark the rows of Sentinel's tables and of EvtxECmd, whose payload is wrapped in a column. None holds a number.
+var tableColumns = []string{"_ResourceId", "EventLevelName", "EventOriginId", "ManagementGroupName", "SourceComputerId", "HiddenRecord"}
 
 func flatMeaning(name string) meaning {
 	header, known := flatHeaders[name]
@@ -126,7 +126,7 @@ func flatMeaning(name string) meaning {
 		header, known = name, true
 	}
 	switch {
-	case slices.Contains(azureColumns, name):
+	case slices.Contains(tableColumns, name):
 		// It takes the place of the event id, so that the row is read plainly and left to its dialect.
 		return meaning{name: event.EventID, use: asHidden}
 	case strings.EqualFold(name, "SourceName") || name == "Provider":

@@ -80,7 +80,7 @@ func (r *Reader) addLabelled(e *event.Event, t *tables, scope labelScope, messag
 		case known != nil:
 			known.plain.add(e, value)
 		default:
-			e.AddText(r.names.Get(text), value)
+			(&field{name: r.names.Get(text)}).add(e, value)
 		}
 		rest = rest[min(end+1, len(rest)):]
 	}

@@ -152,7 +152,7 @@ func (r *Reader) restore(e *event.Event, t *tables, from provider, code uint32, 
 	var restored bool
 	switch {
 	case from.name == sysmonProvider:
-		restored = r.addSysmon(e, message)
+		restored = r.addSysmon(e, message) || r.addSysmonValues(e, t.layouts[code], message)
 		sharpenTime(e)
 	case from.labels != "" && t.sentences[sentenceKey{from.name, code}] == nil:
 		restored = r.addLabelled(e, t, labelScope{log: from.labels, code: code}, message)

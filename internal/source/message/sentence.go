@@ -44,6 +44,8 @@ func parseSentence(text string) sentence {
 	return s
 }
 
+func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
+
 func cutWords(text string, words []string) (rest string, ok bool) {
 	for _, word := range words {
 		for text != "" && text[0] <= ' ' {
@@ -66,6 +68,9 @@ func (g *gap) cut(text string, last bool) (value, rest string, found bool) {
 			break
 		}
 		at += distance
+		if at > 0 && isLetter(text[at-1]) && isLetter(text[at]) {
+			continue // inside a word
+		}
 		if after, ok := cutWords(text[at:], g.words); ok {
 			value, rest, found = text[:at], after, true
 		}

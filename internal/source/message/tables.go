@@ -23,6 +23,7 @@ type tables struct {
 	sentences   map[sentenceKey][]sentence
 	providers   map[string]provider // by each of their names, and by a channel that has no other
 	modernCodes map[uint32]string
+	layouts     map[uint32][][]*event.Name // of Sysmon
 }
 
 // knownTables is built on first use and never changed.
@@ -30,6 +31,7 @@ var knownTables = sync.OnceValue(func() *tables {
 	t := &tables{
 		english: map[string]string{}, foreign: map[string][]string{}, labels: map[string]*label{}, fields: map[string]*field{},
 		sentences: map[sentenceKey][]sentence{}, providers: map[string]provider{}, modernCodes: map[uint32]string{},
+		layouts: map[uint32][][]*event.Name{},
 	}
 	languages, _ := fs.Glob(tableFiles, "languages/*.txt")
 	for _, name := range append(languages, "fields.txt", "providers.txt") {
@@ -85,6 +87,8 @@ func (t *tables) add(r row) {
 		for _, name := range names {
 			t.providers[name] = provider{name: names[0], channel: r.value, labels: r.subject}
 		}
+	case "layouts":
+		t.addLayouts(r)
 	case "renumbered":
 		for _, code := range codesOf(r.key) {
 			t.modernCodes[code] = r.value
@@ -121,6 +125,18 @@ func (t *tables) addLabelRule(r row) {
 		}
 		for text := range strings.SplitSeq(r.key, " | ") {
 			t.label(text).rules = append(t.label(text).rules, rule)
+		}
+	}
+}
+
+func (t *tables) addLayouts(r row) {
+	var names []*event.Name
+	for added := range strings.SplitSeq(r.value, " | ") {
+		for name := range strings.FieldsSeq(added) {
+			names = append(names, t.field(name).name)
+		}
+		for _, code := range codesOf(r.key) {
+			t.layouts[code] = append(t.layouts[code], names)
 		}
 	}
 }
