@@ -26,14 +26,8 @@ func cloudEnvelope(field string, recognises func(*event.Event) bool) product {
 				e.Syntax, e.Raw[0] = json.Syntax, event.Bytes(record)
 				return true
 			}
-			e.Unpack(nil)
-			e.Lists = lists
-			for _, f := range envelope {
-				if f.Name.Key == key {
-					f.Name = opened
-				}
-				e.Add(f.Name, f.Raw, f.Encoding)
-			}
+			wireRepack(e, envelope)
+			e.Lists, e.Field(key).Name = lists, opened
 			return true
 		},
 	}

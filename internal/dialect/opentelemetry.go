@@ -18,17 +18,12 @@ var (
 	otelMethod   = keys("http.request.method", "http.method")
 	otelPath     = keys("url.path", "http.target")
 	otelQuery    = event.KeyOf("url.query")
-	otelStatus   = event.KeyOf("sc-status")
-	otelClient   = event.KeyOf("c-ip")
-	otelAgent    = event.KeyOf("cs-user-agent")
-
-	otelTarget = event.NewName("cs-uri-query", event.Derived)
 )
 
 // openTelemetry is any log record or span but an agent's tool call. A server's span of an HTTP request is a line of an access log.
 func openTelemetry() product {
 	request := inTurn(otelIdentify, spellings(
-		"http.request.method http.method cs-method", "url.path http.target cs-uri-stem",
+		"http.request.method http.method cs-method",
 		"http.response.status_code http.status_code sc-status", "user_agent.original http.user_agent cs-user-agent",
 		"client.address http.client_ip network.peer.address net.sock.peer.addr c-ip",
 	), func(e *event.Event) {
@@ -36,8 +31,8 @@ func openTelemetry() product {
 		if query := e.Get(otelQuery); query != "" {
 			target = e.Join(target, "?", query)
 		}
-		e.AddText(otelTarget, target)
-	})
+		e.AddText(requestTarget, target)
+	}, requestParts)
 	return product{
 		name:     otlp.Syntax,
 		syntaxes: []string{otlp.Syntax},
@@ -52,7 +47,7 @@ func openTelemetry() product {
 		},
 		meanings: map[string]meaning{
 			"":        {derive: otelIdentify, describe: func(e *event.Event, a *event.Activity) { a.Detail = first(e, otelText...) }},
-			"request": {categories: []string{"webserver"}, derive: request, verb: event.Requested, describe: otelDescribeRequest, keep: always},
+			"request": {categories: []string{"webserver"}, derive: request, verb: event.Requested, describe: otelDescribeRequest, keep: requestNotable},
 		},
 		common: func(e *event.Event, a *event.Activity) { a.Account = first(e, otelAccounts...) },
 	}
@@ -66,6 +61,6 @@ func otelIdentify(e *event.Event) {
 }
 
 func otelDescribeRequest(e *event.Event, a *event.Activity) {
-	a.Target, a.Detail, a.Status = e.Get(otelTarget.Key), first(e, otelMethod...), uint16(number(e, otelStatus))
-	a.Peer, a.Client = callerAddress(e.Get(otelClient)), clip(e.Get(otelAgent))
+	requestDescribe(e, a)
+	a.Account, a.Peer = first(e, otelAccounts...), address(e, webClient)
 }

@@ -11,6 +11,7 @@ import (
 
 	"lymer/internal/event"
 	"lymer/internal/source"
+	"lymer/internal/source/sourcetest"
 )
 
 const (
@@ -134,15 +135,6 @@ func FuzzDecode(f *testing.F) {
 	})
 }
 
-type discard struct{}
-
-func (discard) Event(*event.Event)     {}
-func (discard) Problem(source.Problem) {}
-
 func BenchmarkDecode(b *testing.B) {
-	text := strings.Repeat(logs+"\n", 10_000)
-	b.SetBytes(int64(len(text)))
-	for b.Loop() {
-		decode(text, discard{})
-	}
+	sourcetest.Benchmark(b, Format{}, logs+"\n", func(*event.Event) {})
 }
