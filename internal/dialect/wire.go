@@ -137,18 +137,18 @@ func wireLookup(derive func(*event.Event)) meaning {
 		keep: func(e *event.Event) bool { return strings.Contains(e.Get(wireQuery.Key), ".") && wireNotable(e) },
 		describe: func(e *event.Event, a *event.Activity) {
 			a.Target = e.Get(wireQuery.Key)
-			a.Detail = e.Build(func(text []byte) []byte {
-				start := len(text)
-				for answer := range e.Members(wireAnswer.Key) {
-					if len(text) > start {
-						text = append(text, ';')
-					}
-					text = answer.AppendText(text)
-				}
-				return text
-			})
+			a.Detail = strings.TrimSuffix(e.Build(func(dst []byte) []byte { return wireAppendAnswers(dst, e.Fields) }), ";")
 		},
 	}
+}
+
+func wireAppendAnswers(dst []byte, fields []event.Field) []byte {
+	for i := range fields {
+		if fields[i].Name == wireAnswer {
+			dst = append(fields[i].AppendText(dst), ';')
+		}
+	}
+	return dst
 }
 
 // wireNotable leaves out what links nothing: broadcasts, and knocks from outside that did not get in.
