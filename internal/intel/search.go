@@ -15,8 +15,7 @@ const (
 func (s *Set) search(text string) (found string) {
 	for at := 0; at < len(text) && found == ""; {
 		if c := text[at]; !inWord(c) {
-			// A path from the root is not the tail of a longer one, and a run of backslashes is tried once.
-			if s.starts[0][c] != 0 && (at == 0 || !(c == '/' && inWord(text[at-1]) || c == '\\' && text[at-1] == c)) {
+			if s.starts[0][c] != 0 && (at == 0 || !continues(text[at-1], c)) {
 				found = s.phraseAt(text[at:], text[at:at+1])
 			}
 			at++
@@ -39,6 +38,10 @@ func (s *Set) search(text string) (found string) {
 	}
 	return found
 }
+
+// continues reports whether c cannot start a path: a path from the root is not
+// the tail of a longer one, and a run of backslashes is tried once.
+func continues(before, c byte) bool { return c == '/' && inWord(before) || c == '\\' && before == c }
 
 func (s *Set) mayStart(token string, dots uint8) bool {
 	return s.starts[dots][token[0]]&sizeBit(token) != 0
