@@ -26,9 +26,9 @@ func applianceInLine() product {
 	var fields []event.Field
 	return product{
 		name: "cef", syntaxes: []string{"syslog", "text"},
-		recognises: func(e *event.Event) bool { return cef.Is(e.Get(wireMessage)) },
+		recognises: func(e *event.Event) bool { return cef.Is(applianceRecord(e)) },
 		unwrap: func(e *event.Event) bool {
-			record := e.Get(wireMessage)
+			record := applianceRecord(e)
 			if fields = e.Unpack(fields); parser.AddFields(e, record) != nil {
 				wireRepack(e, fields)
 				return false
@@ -37,6 +37,16 @@ func applianceInLine() product {
 			return true
 		},
 	}
+}
+
+// applianceRecord passes over the sender's name, where a line's prefix was not syslog's and still has it.
+// It looks no further, since a stranger can put a record's text in the middle of many a message.
+func applianceRecord(e *event.Event) string {
+	message := e.Get(wireMessage)
+	if _, rest, _ := strings.Cut(message, " "); e.Syntax == "text" && !cef.Is(message) {
+		return rest
+	}
+	return message
 }
 
 // appliance reads what firewalls, proxies and VPN gateways say in CEF or LEEF. The formats

@@ -9,6 +9,7 @@ import (
 	"lymer/internal/source/dhcp"
 	"lymer/internal/source/ids"
 	"lymer/internal/source/json"
+	"lymer/internal/source/lines"
 	"lymer/internal/source/research"
 	"lymer/internal/source/syslog"
 	"lymer/internal/source/web"
@@ -89,6 +90,8 @@ func networkSamples() []networkSample {
 		{"Windows DHCP", dhcp.Audit(), "Microsoft DHCP Service Activity Log\n11,03/02/26,10:14:07,Renew,10.0.0.5,ws-1,02:ab,", "dhcp" + at + leased},
 		{"dnsmasq's query", s, line + "dnsmasq[7]: query[A] a.example from 10.0.0.5", "resolver" + at + "Resolved" + wire + " Target=a.example Address=10.0.0.5"},
 		{"BIND", s, line + "named[7]: client @0x7f 10.0.0.5#5000 (a.example): query: a.example IN A + (10.0.0.9)", "resolver" + at + "Resolved" + wire + " Target=a.example Address=10.0.0.5"},
+		{"BIND's own file", lines.Text(), "02-Mar-2026 10:14:07.120 queries: info: client 10.0.0.5#5000 (a.example): query: a.example IN A +", "resolver" + at + "Resolved" + wire + " Target=a.example Address=10.0.0.5"},
+		{"CEF after a collector's prefix", lines.Text(), "2026-03-02 10:14:07 gw CEF:0|V|P|1|7|N|3|src=10.0.0.5 dst=10.0.0.9 act=Deny", "cef" + at + "Connected" + wire + " Detail=blocked" + pair},
 		{"Squid", web.Squid(), "1772442847.120 45 10.0.0.5 TCP_TUNNEL/200 9 CONNECT a.example:443 kim HIER_DIRECT/10.0.0.9 -", "web" + at + "Requested" + wire + " Account=kim Detail=CONNECT" + pair + " PeerName=a.example Status=200 Received=9"},
 		{"access log", web.Access(), access, "web" + at + "Requested " + asked},
 		{"a page's picture", web.Access(), strings.Replace(access, "/a?", "/a.png?", 1), "web" + at + "dropped Requested " + strings.Replace(asked, "/a?", "/a.png?", 1)},

@@ -14,7 +14,7 @@ func resolver() product {
 	kind := event.NewName("record_type", event.Derived)
 	lookup := wireLookup(func(e *event.Event) {
 		message := e.Get(wireMessage)
-		if e.Get(wireProgram) == "named" {
+		if e.Get(wireProgram) != "dnsmasq" {
 			client, _, _ := strings.Cut(message, "#")
 			wireAdd(e, wireSource, client[strings.LastIndexByte(client, ' ')+1:])
 			wireAdd(e, wireQuery, between(message, " query: ", " "))
@@ -30,10 +30,11 @@ func resolver() product {
 	})
 	lookup.keep = func(e *event.Event) bool { return strings.Contains(e.Get(wireQuery.Key), ".") }
 	return product{
-		name: "resolver", syntaxes: []string{"syslog"}, meanings: map[string]meaning{"": lookup},
+		name: "resolver", syntaxes: []string{"syslog", "text"}, meanings: map[string]meaning{"": lookup},
 		recognises: func(e *event.Event) bool {
-			program := e.Get(wireProgram)
-			return program == "dnsmasq" && strings.Contains(e.Get(wireMessage), "query[") || program == "named" && strings.Contains(e.Get(wireMessage), " query: ")
+			program, message := e.Get(wireProgram), e.Get(wireMessage)
+			bind := program == "named" || e.Syntax == "text" && (strings.HasPrefix(message, "client ") || strings.HasPrefix(message, "queries: "))
+			return program == "dnsmasq" && strings.Contains(message, "query[") || bind && strings.Contains(message, " query: ")
 		},
 		common: func(e *event.Event, a *event.Activity) {
 			if address(e, wireSource.Key) != "" {
