@@ -66,6 +66,7 @@ func (t text) Recognise(head []byte) bool {
 
 func parseText(e *event.Event, record string, dates *Dates) error {
 	stamp, message := cutStamp(record)
+	message = strings.TrimRight(message, " ")
 	var ok bool
 	if e.Time, ok = dates.Calendar.Parse(stamp); !ok {
 		return errNoTime

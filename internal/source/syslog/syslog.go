@@ -80,7 +80,7 @@ func Parse(e *event.Event, line string) bool {
 
 // Fill makes e the message that a wrapper holds in parts. They are borrowed.
 func Fill(e *event.Event, program, pid, message string) {
-	e.Syntax = Syntax
+	e.Syntax, message = Syntax, strings.TrimRight(message, " ")
 	addIfAny(e, Program, program)
 	addIfAny(e, PID, pid)
 	// rsyslog folds a run of like messages into "message repeated 5 times: [ text]".

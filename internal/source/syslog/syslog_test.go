@@ -13,7 +13,7 @@ import (
 
 func samples() []sourcetest.Case {
 	return []sourcetest.Case{
-		{Name: "traditional", Log: "Mar  2 09:14:07 web sshd[7]: hello: there", Want: "program=sshd|pid=7|message=hello: there"},
+		{Name: "traditional", Log: "Mar  2 09:14:07 web sshd[7]: hello: there ", Want: "program=sshd|pid=7|message=hello: there"},
 		{Name: "no tag", Log: "Mar 2 09:14:07 web last message repeated 2 times", Want: "message=last message repeated 2 times"},
 		{Name: "CEF", Log: "<134>Mar 02 09:14:07 fw CEF:0|a|b| c", Want: "message=CEF:0|a|b| c"},
 		{Name: "no time", Log: "<189>date=2026-03-02 devname=fw", Want: "message=date=2026-03-02 devname=fw"},
