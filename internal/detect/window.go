@@ -37,7 +37,13 @@ func (w *window) add(name string, now time.Time, span time.Duration) {
 }
 
 func (w window) index(name string) int {
-	return slices.IndexFunc(w, func(s sighting) bool { return len(s.Name) == len(name) && strings.EqualFold(s.Name, name) })
+	// Addresses and numbered names differ at their ends.
+	for i, last := len(w)-1, len(name)-1; i >= 0; i-- {
+		if have := w[i].Name; have == name || len(have) == len(name) && have[last]|0x20 == name[last]|0x20 && strings.EqualFold(have, name) {
+			return i
+		}
+	}
+	return -1
 }
 
 func (w window) count(name string) int {

@@ -223,7 +223,15 @@ func Public(text string) bool {
 
 // IsAddress reports whether text is written as an IP address, and not as a name.
 func IsAddress(text string) bool {
-	return strings.Count(text, ":") > 1 || strings.Count(text, ".") == 3 && strings.Trim(text, "0123456789.") == ""
+	dots := 0
+	for i := range len(text) {
+		if text[i] == '.' {
+			dots++
+		} else if text[i]-'0' > 9 {
+			return strings.Count(text[i:], ":") > 1
+		}
+	}
+	return dots == 3
 }
 
 // BaseName returns the last part of a path, whichever slash it is written with.

@@ -12,7 +12,9 @@ func (a *Activity) texts() [13]*string {
 	}
 }
 
-func (a *Activity) numbers() [16]uint64 {
+const numberCount = 16
+
+func (a *Activity) numbers() [numberCount]uint64 {
 	return [...]uint64{
 		uint64(a.Time.Unix()), uint64(a.Time.Nanosecond()), a.ID, a.Record, uint64(a.Code),
 		uint64(a.Verb), uint64(a.Via), a.Session, uint64(a.Port),
@@ -23,7 +25,7 @@ func (a *Activity) numbers() [16]uint64 {
 
 // maxSize is enough room for Append.
 func (a *Activity) maxSize() int {
-	size := len(a.numbers()) * binary.MaxVarintLen64
+	size := numberCount * binary.MaxVarintLen64
 	for _, text := range a.texts() {
 		size += 2 + len(*text)
 	}
@@ -44,20 +46,32 @@ func (a *Activity) Append(dst []byte) []byte {
 // Decode overwrites all of a but File with what Append wrote at the start of
 // src, and returns what follows. The strings borrow src, and the time is in UTC.
 func (a *Activity) Decode(src []byte) (rest []byte) {
-	next := func() uint64 {
-		number, width := binary.Uvarint(src)
-		src = src[width:]
-		return number
+	var n [numberCount]uint64
+	at := 0
+	for i := range n {
+		n[i], at = numberAt(src, at)
 	}
-	a.Time = time.Unix(int64(next()), int64(next())).UTC()
-	a.ID, a.Record, a.Code = next(), next(), uint32(next())
-	a.Verb, a.Via, a.Session, a.Port = Verb(next()), Via(next()), next(), uint16(next())
-	a.Process.PID, a.Process.Instance = uint32(next()), next()
-	a.Other.PID, a.Other.Instance = uint32(next()), next()
-	a.Status, a.Sent, a.Received = uint16(next()), next(), next()
+	a.Time = time.Unix(int64(n[0]), int64(n[1])).UTC()
+	a.ID, a.Record, a.Code = n[2], n[3], uint32(n[4])
+	a.Verb, a.Via, a.Session, a.Port = Verb(n[5]), Via(n[6]), n[7], uint16(n[8])
+	a.Process.PID, a.Process.Instance = uint32(n[9]), n[10]
+	a.Other.PID, a.Other.Instance = uint32(n[11]), n[12]
+	a.Status, a.Sent, a.Received = uint16(n[13]), n[14], n[15]
 	for _, text := range a.texts() {
-		size := next()
-		*text, src = Borrow(src[:size]), src[size:]
+		size, start := numberAt(src, at)
+		at = start + int(size)
+		*text = Borrow(src[start:at])
 	}
-	return src
+	return src[at:]
+}
+
+// numberAt reads a varint that Append wrote. Unlike binary.Uvarint it checks nothing, and is small enough to be inlined.
+func numberAt(src []byte, at int) (number uint64, next int) {
+	for shift := uint(0); ; shift += 7 {
+		b := src[at]
+		at++
+		if number |= uint64(b&0x7f) << (shift % 64); b < 0x80 {
+			return number, at
+		}
+	}
 }

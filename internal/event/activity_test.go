@@ -60,6 +60,29 @@ func TestPersonal(t *testing.T) {
 	}
 }
 
+func TestAddresses(t *testing.T) {
+	for text, want := range map[string][2]bool{
+		"10.0.0.1": {true, false}, "203.0.113.9": {true, true}, "2001:db8::1": {true, true}, "fe80::1": {true, false},
+		"": {}, "1.2.3": {}, "1.a.b.2": {}, "10.0.0.1:80": {}, "ws1.corp.example.com": {},
+	} {
+		if got := [2]bool{IsAddress(text), Public(text)}; got != want {
+			t.Errorf("%q: an address and public are %v, want %v", text, got, want)
+		}
+	}
+}
+
+func TestCloudAccounts(t *testing.T) {
+	const role = "arn:aws:sts::1:assumed-role/web/"
+	for account, want := range map[string][2]string{
+		role + "i-0123456789abcdef0": {"web/i-0123456789abcdef0", "i-0123456789abcdef0"}, role + "i-am-a-person": {"web/i-am-a-person", ""},
+		"arn:aws:iam::1:root": {"arn:aws:iam::1:root", ""}, "ann@corp.example": {"ann@corp.example", ""},
+	} {
+		if got := [2]string{ShortAccount(account), Workload(account)}; got != want {
+			t.Errorf("%q: its short name and workload are %q, want %q", account, got, want)
+		}
+	}
+}
+
 func BenchmarkActivityCodec(b *testing.B) {
 	a := Activity{Verb: Started, Host: "ws-1", Account: `CORP\ann`, Process: Process{PID: 7, Image: `C:\Windows\System32\cmd.exe`}, Detail: "cmd /c dir"}
 	var buffer []byte
