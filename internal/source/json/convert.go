@@ -1,6 +1,7 @@
 package json
 
 import (
+	"bytes"
 	"slices"
 	"strconv"
 	"strings"
@@ -76,3 +77,24 @@ var namedLevel = &event.Encoding{Append: func(dst, raw []byte) []byte {
 	}
 	return event.JSON.Append(dst, raw)
 }}
+
+// unescapeXML mends the values that NXLog copies from the event's XML with their &gt; and &amp; still in.
+func unescapeXML(e *event.Event) {
+	if !bytes.Contains(e.Raw[0], []byte("&")) && !bytes.Contains(e.Raw[1], []byte("&")) {
+		return
+	}
+	for i := range e.Fields {
+		if f := &e.Fields[i]; f.Name.Role == event.Payload && f.Encoding == event.JSON && bytes.Contains(f.Raw, []byte("&")) {
+			f.Encoding, e.Raw = escapedXML, [2][]byte{}
+		}
+	}
+}
+
+var (
+	xmlEntities = strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&", "&quot;", `"`, "&apos;", "'")
+	escapedXML  = &event.Encoding{Append: func(dst, raw []byte) []byte {
+		start := len(dst)
+		dst = event.JSON.Append(dst, raw)
+		return append(dst[:start], xmlEntities.Replace(event.Borrow(dst[start:]))...)
+	}}
+)

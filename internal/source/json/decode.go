@@ -166,6 +166,7 @@ func (d *decoder) restorePayload() {
 		if e.Field(levelName.Key) == nil && e.Field(severityKey) != nil {
 			e.Add(levelName, e.Field(severityKey).Raw, namedLevel)
 		}
+		unescapeXML(e)
 		// NXLog writes its own EventType (INFO, AUDIT_SUCCESS) over Sysmon's (SetValue).
 		if f := e.Field(eventTypeKey); f != nil && !slices.ContainsFunc(f.Raw, func(c byte) bool { return 'a' <= c && c <= 'z' }) {
 			f.Name = shipperType

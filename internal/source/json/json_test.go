@@ -109,6 +109,7 @@ func TestUnnamedAndEmptyValues(t *testing.T) {
 		system + `{"Data":{"@Name":"New Value"}}}}`:                                                    {"NewValue": ""},
 		system + `{"A":null,"Channel":"Security"}}}`:                                                   {"A": "", "Channel": "Security", ".channel": "Windows PowerShell"},
 		`{"SourceName":"User","EventID":1116,"Provider_Name":"P"}`:                                     {"SourceName": "User", "Provider_Name": "P"},
+		`{"EventID":1,"Channel":"C","SeverityValue":2,"A":"a &amp;&amp; b &gt; c\\d &x"}`:              {"A": `a && b > c\d &x`},
 		`{"EventID":104,"Channel":"Security","System_Channel":"System"}`:                               {"Channel": "Security", ".channel": "System"},
 		`{"EventID":400,"Channel":"Windows PowerShell","Message":"m","Keywords":-9223372036854775808}`: {"Data": "m", "Keywords": "0x8000000000000000"},
 		`{"winlog":{"event_id":400,"channel":"Application","event_data":{"param2":"b","param1":"a"}}}`: {"Data": "a\nb", "param1": "a"},
