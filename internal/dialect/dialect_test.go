@@ -106,7 +106,7 @@ func TestKnows(t *testing.T) {
 	for logsource, want := range map[[3]string]bool{
 		{"windows", "", ""}: true, {"windows", "process_creation", ""}: true, {"", "antivirus", ""}: true,
 		{"windows", "process_creation", "security"}: true, {"windows", "", "microsoft-servicebus-client"}: true,
-		{"linux", "process_creation", ""}: false, {"", "proxy", ""}: false, {"windows", "ps_script", "security"}: false,
+		{"macos", "process_creation", ""}: false, {"", "no_such_category", ""}: false, {"windows", "ps_script", "security"}: false,
 	} {
 		if got := Knows(logsource[0], logsource[1], logsource[2]); got != want {
 			t.Errorf("Knows(%q) = %v", logsource, got)
