@@ -61,7 +61,7 @@ func appliance() product {
 			e.Time = t
 		}
 	}
-	placed := wireSteps(clock, names, wirePlace)
+	placed := inTurn(clock, names, wirePlace)
 	verdict := func(e *event.Event) {
 		words := first(e, applianceAction...)
 		if words == "" {
@@ -87,11 +87,11 @@ func appliance() product {
 		},
 		meanings: map[string]meaning{
 			"":        {derive: placed},
-			"flow":    wireFlow(wireSteps(placed, verdict)),
+			"flow":    wireFlow(inTurn(placed, verdict)),
 			"logon":   logon(event.LoggedOn),
 			"refusal": logon(event.Refused),
-			"request": requestSeen(wireSteps(placed, verdict, applianceRequest()), "proxy"),
-			"threat":  {categories: []string{"ids"}, derive: wireSteps(placed, applianceThreat()), verb: event.Detected, describe: into("", "alert.signature")},
+			"request": requestSeen(inTurn(placed, verdict, applianceRequest()), "proxy"),
+			"threat":  {categories: []string{"ids"}, derive: inTurn(placed, applianceThreat()), verb: event.Detected, describe: into("", "alert.signature")},
 		},
 	}
 }

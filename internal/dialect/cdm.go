@@ -71,7 +71,7 @@ func cdm(system string) product {
 	program, command := keys("Event.predicateObjectPath", "Subject.properties.path"), wireNames("CommandLine", "Event.properties.cmdLine Event.properties.CommandLine Subject.cmdLine")
 	start := meaning{
 		categories: []string{"process_creation"}, verb: event.Started, keep: always,
-		derive: wireSteps(command, func(e *event.Event) { wireAdd(e, derivedImage, ecarDrivePath(e, first(e, program...))) }),
+		derive: inTurn(command, func(e *event.Event) { wireAdd(e, derivedImage, ecarDrivePath(e, first(e, program...))) }),
 		describe: func(e *event.Event, a *event.Activity) {
 			if e.Field(id) != nil {
 				a.Process, a.Other = ecarProcess(e, pid, id), ecarProcess(e, 0, parent)

@@ -20,7 +20,7 @@ func dhcpLease(derive func(*event.Event), address, name, hardware string) meanin
 	names := wireNames(dhcpAddress.Text, address, dhcpName.Text, name, dhcpHardware.Text, hardware)
 	return meaning{
 		categories: []string{"dhcp"}, verb: event.Leased,
-		derive: wireSteps(derive, names, func(e *event.Event) {
+		derive: inTurn(derive, names, func(e *event.Event) {
 			// The name is the client's own claim, so it must not make the client any host that it likes.
 			e.Host = cmp.Or(e.Get(dhcpAddress.Key), e.Host)
 		}),
@@ -61,7 +61,7 @@ func dhcpInSyslog() product {
 
 // dhcpLeaseFile reads dhcpd.leases. A lease that has since ended still tells who had the address.
 func dhcpLeaseFile() product {
-	return product{name: "dhcp", syntaxes: []string{dhcp.LeasesSyntax}, meanings: map[string]meaning{"": dhcpLease(wireSteps(), "lease", "hostname", "mac")}}
+	return product{name: "dhcp", syntaxes: []string{dhcp.LeasesSyntax}, meanings: map[string]meaning{"": dhcpLease(inTurn(), "lease", "hostname", "mac")}}
 }
 
 // dhcpKea reads Kea's lease file, which says when a lease ends and how long it is.
@@ -80,6 +80,6 @@ func dhcpKea() product {
 
 // dhcpWindows reads the Windows server's audit log, in which 10 is a new lease and 11 a renewal.
 func dhcpWindows() product {
-	lease := dhcpLease(wireSteps(), "IPAddress", "HostName", "MACAddress")
+	lease := dhcpLease(inTurn(), "IPAddress", "HostName", "MACAddress")
 	return product{name: "dhcp", syntaxes: []string{dhcp.AuditSyntax}, sort: sortBy("ID"), meanings: map[string]meaning{"10": lease, "11": lease}}
 }

@@ -24,7 +24,7 @@ func ecar() product {
 	user := wireNames("User", "principal properties.user")
 	of := func(category string, verb event.Verb, describe describer, keep func(*event.Event) bool, steps ...func(*event.Event)) meaning {
 		m := meaning{verb: verb, describe: describe, keep: keep, categories: strings.Fields(category)}
-		m.derive = wireSteps(append(steps, user, ecarPath("Image", "properties.image_path"))...)
+		m.derive = inTurn(append(steps, user, ecarPath("Image", "properties.image_path"))...)
 		return m
 	}
 	file := ecarPath("TargetFilename", "properties.file_path")

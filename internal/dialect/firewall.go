@@ -63,7 +63,7 @@ func windowsFirewall() product {
 	return product{
 		name: "windows-firewall", syntaxes: []string{web.W3CSyntax}, recognises: having("action", "src-ip", "dst-ip"), sigma: "windows-firewall",
 		common: wireEnds,
-		meanings: map[string]meaning{"": wireFlow(wireSteps(
+		meanings: map[string]meaning{"": wireFlow(inTurn(
 			wireNames("src_ip", "src-ip", "dst_ip", "dst-ip", "dst_port", "dst-port", "network.transport", "protocol"), wirePlace,
 			func(e *event.Event) { wireBlock(e, e.Get(action) == "DROP") }))},
 	}

@@ -11,7 +11,7 @@ import (
 func flowTable(name string, recognises func(*event.Event) bool, times []event.Key, steps ...func(*event.Event)) product {
 	return product{
 		name: name, syntaxes: []string{"csv"}, recognises: recognises, sigma: name, times: times,
-		meanings: map[string]meaning{"": wireFlow(wireSteps(append(steps, wirePlace)...))}, common: wireEnds,
+		meanings: map[string]meaning{"": wireFlow(inTurn(append(steps, wirePlace)...))}, common: wireEnds,
 	}
 }
 

@@ -11,7 +11,7 @@ var (
 )
 
 // lanlClock also hides the label that some copies add.
-var lanlClock = wireSteps(wireUnlabel("label"), func(e *event.Event) { wireElapsed(e, lanlTime) })
+var lanlClock = inTurn(wireUnlabel("label"), func(e *event.Event) { wireElapsed(e, lanlTime) })
 
 // lanlVia reads the name of a Windows logon type.
 func lanlVia(name string) event.Via {
@@ -85,7 +85,7 @@ func lanlProcesses() product {
 
 // lanlLookups reads dns.txt of 2015.
 func lanlLookups() product {
-	lookup := wireLookup(wireSteps(lanlClock, wireNames("src_ip", "sourcecomputer", "query", "computerresolved"), wirePlace))
+	lookup := wireLookup(inTurn(lanlClock, wireNames("src_ip", "sourcecomputer", "query", "computerresolved"), wirePlace))
 	lookup.keep = always
 	return product{
 		name: "lanl-dns", syntaxes: []string{"csv"}, recognises: having("computer resolved"),

@@ -172,7 +172,7 @@ func requestNotable(e *event.Event) bool {
 // requestSeen is the meaning of a request that a sensor or a proxy saw pass.
 func requestSeen(derive func(*event.Event), categories ...string) meaning {
 	return meaning{
-		categories: categories, services: []string{"http"}, derive: wireSteps(derive, requestParts), verb: event.Requested,
+		categories: categories, services: []string{"http"}, derive: inTurn(derive, requestParts), verb: event.Requested,
 		keep: always, // a beacon may ask for nothing but a picture
 		describe: func(e *event.Event, a *event.Activity) {
 			requestDescribe(e, a)

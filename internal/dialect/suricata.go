@@ -13,7 +13,7 @@ var (
 
 // suricata reads EVE, and fast.log, whose reader uses EVE's names.
 func suricata() product {
-	forward := wireSteps(wireNames("dst_ip", "dest_ip", "dst_port", "dest_port"), wirePlace)
+	forward := inTurn(wireNames("dst_ip", "dest_ip", "dst_port", "dest_port"), wirePlace)
 	backward := func(e *event.Event) {
 		e.Alias(wireDestination, suricataSource)
 		e.Alias(wirePort, suricataSourcePort)
@@ -34,16 +34,16 @@ func suricata() product {
 			categories: []string{"ids"}, services: []string{"alert"}, derive: packet, verb: event.Detected,
 			describe: func(e *event.Event, a *event.Activity) { a.Detail, a.PeerName = e.Get(signature), first(e, site...) },
 		},
-		"flow": wireFlow(wireSteps(forward, suricataFlow()), "flow"),
-		"dns":  wireLookup(wireSteps(packet, suricataLookup())),
+		"flow": wireFlow(inTurn(forward, suricataFlow()), "flow"),
+		"dns":  wireLookup(inTurn(packet, suricataLookup())),
 		"tls": {
 			services: []string{"tls"}, derive: forward, verb: event.Connected, keep: having("tls.sni"),
 			describe: func(e *event.Event, a *event.Activity) { a.Detail, a.PeerName = "tls", e.Get(tlsName) },
 		},
 		"fileinfo": {services: []string{"fileinfo"}, derive: packet, describe: into("fileinfo.filename", "fileinfo.magic")},
-		"dhcp":     dhcpLease(wireSteps(), "dhcp.assigned_ip", "dhcp.hostname", "dhcp.client_mac"),
+		"dhcp":     dhcpLease(inTurn(), "dhcp.assigned_ip", "dhcp.hostname", "dhcp.client_mac"),
 	}
-	sortRequest := requestSorts(meanings, wireSteps(forward, wireNames(
+	sortRequest := requestSorts(meanings, inTurn(forward, wireNames(
 		"cs-method", "http.http_method", "cs-uri", "http.url", "cs-host", "http.hostname", "cs-user-agent", "http.http_user_agent",
 		"cs-referer", "http.http_refer", "sc-status", "http.status", "destination.bytes", "http.length")))
 	marks := keys("flow_id", "dest_ip", "stats.uptime")
@@ -92,7 +92,7 @@ func suricataLookup() func(*event.Event) {
 		names(e)
 		for _, list := range answers {
 			if e.Field(wireAnswer.Key) == nil {
-				wireAddAll(e, wireAnswer, list)
+				addMembers(e, wireAnswer, list)
 			}
 		}
 	}

@@ -27,7 +27,7 @@ func webServer() product {
 			wireAdd(e, requestTarget, target)
 		}
 	}
-	proxied := requestSeen(wireSteps(names, wireNames("src_ip", "c-ip", "dst_ip", "r-ip", "source.bytes", "cs-bytes", "destination.bytes", "sc-bytes"), wirePlace), "proxy")
+	proxied := requestSeen(inTurn(names, wireNames("src_ip", "c-ip", "dst_ip", "r-ip", "source.bytes", "cs-bytes", "destination.bytes", "sc-bytes"), wirePlace), "proxy")
 	describeProxied := proxied.describe
 	proxied.describe = func(e *event.Event, a *event.Activity) {
 		wireEnds(e, a)
@@ -50,7 +50,7 @@ func webServer() product {
 		meanings: map[string]meaning{
 			"proxy": proxied,
 			"": {
-				categories: []string{"webserver"}, derive: wireSteps(names, requestParts), verb: event.Requested, keep: requestNotable,
+				categories: []string{"webserver"}, derive: inTurn(names, requestParts), verb: event.Requested, keep: requestNotable,
 				describe: func(e *event.Event, a *event.Activity) {
 					requestDescribe(e, a)
 					a.Address, a.Peer = address(e, server), address(e, webClient)

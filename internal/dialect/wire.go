@@ -43,25 +43,9 @@ func wireNames(pairs ...string) func(*event.Event) {
 	}
 }
 
-// wireSteps returns a derive that runs several in order.
-func wireSteps(steps ...func(*event.Event)) func(*event.Event) {
-	return func(e *event.Event) {
-		for _, step := range steps {
-			step(e)
-		}
-	}
-}
-
 func wireAdd(e *event.Event, name *event.Name, text string) {
 	if text != "" {
 		e.AddText(name, text)
-	}
-}
-
-// wireAddAll gives a second name to every member of a list.
-func wireAddAll(e *event.Event, name *event.Name, list event.Key) {
-	for f := range e.Members(list) {
-		e.Add(name, f.Raw, f.Encoding)
 	}
 }
 

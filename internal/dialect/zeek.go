@@ -67,16 +67,16 @@ func zeekLog(e *event.Event) string {
 
 func zeek() product {
 	record := zeekRecord()
-	placed := wireSteps(record, wirePlace)
+	placed := inTurn(record, wirePlace)
 	answers := event.KeyOf("answers")
 	seen := func(verb event.Verb, describe describer, keep func(*event.Event) bool) meaning {
 		return meaning{derive: placed, verb: verb, describe: describe, keep: keep}
 	}
 	meanings := map[string]meaning{
 		"":     {derive: placed},
-		"conn": wireFlow(wireSteps(record, zeekConnection())),
-		"dns": wireLookup(wireSteps(placed, wireNames("record_type", "qtype_name"),
-			func(e *event.Event) { wireAddAll(e, wireAnswer, answers) })),
+		"conn": wireFlow(inTurn(record, zeekConnection())),
+		"dns": wireLookup(inTurn(placed, wireNames("record_type", "qtype_name"),
+			func(e *event.Event) { addMembers(e, wireAnswer, answers) })),
 		"ssl":         seen(event.Connected, zeekHandshake, func(e *event.Event) bool { return e.Get(zeekServerName) != "" }),
 		"ssh":         zeekLogon(placed, "auth_success", nil),
 		"ntlm":        zeekLogon(placed, "success", zeekNTLM()),
@@ -85,9 +85,9 @@ func zeek() product {
 		"dce_rpc":     seen(event.Connected, into("endpoint", "operation"), nil),
 		"smb_files":   seen(event.Accessed, zeekShared, func(e *event.Event) bool { return notableFile(e.Get(zeekFile)) }),
 		"smb_mapping": seen(event.Accessed, zeekShared, zeekHiddenDisk),
-		"notice":      {derive: wireSteps(record, wireNames("src_ip", "src", "dst_ip", "dst", "dst_port", "p"), wirePlace), verb: event.Detected, describe: into("note", "msg")},
-		"files":       {derive: wireSteps(record, wireNames("src_ip", "rx_hosts", "dst_ip", "tx_hosts"), wirePlace), describe: into("filename", "mime_type")},
-		"x509":        {derive: wireSteps(record, aliases("certificate.serial", "certificate_serial", "certificate.subject", "certificate_subject", "certificate.issuer", "certificate_issuer"))},
+		"notice":      {derive: inTurn(record, wireNames("src_ip", "src", "dst_ip", "dst", "dst_port", "p"), wirePlace), verb: event.Detected, describe: into("note", "msg")},
+		"files":       {derive: inTurn(record, wireNames("src_ip", "rx_hosts", "dst_ip", "tx_hosts"), wirePlace), describe: into("filename", "mime_type")},
+		"x509":        {derive: inTurn(record, aliases("certificate.serial", "certificate_serial", "certificate.subject", "certificate_subject", "certificate.issuer", "certificate_issuer"))},
 		"dhcp":        dhcpLease(record, "assigned_addr assigned_ip", "host_name client_fqdn", "mac"),
 	}
 	for _, mark := range zeekMarks {
@@ -98,7 +98,7 @@ func zeek() product {
 		m.services = append(m.services, mark.log)
 		meanings[mark.log] = m
 	}
-	sortRequest := requestSorts(meanings, wireSteps(placed, wireNames(
+	sortRequest := requestSorts(meanings, inTurn(placed, wireNames(
 		"cs-method", "method", "cs-uri", "uri", "cs-host", "host", "cs-user-agent", "user_agent", "cs-referer", "referrer",
 		"sc-status", "status_code", "cs-username", "username", "source.bytes", "request_body_len", "destination.bytes", "response_body_len")))
 	// The logs that name no connection are known by fields that nothing else has.
