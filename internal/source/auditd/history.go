@@ -17,6 +17,9 @@ const (
 	loginName
 )
 
+// unset is the login uid of a process that descends from no logon.
+const unset = "4294967295"
+
 var knownNames = [...]string{parentProgram: "parent_exe", parentArguments: "parent_cmdline", userName: "uid", loginName: "auid"}
 
 // Limits on the history. What it has forgotten is left out of events, as if it had not been logged.
@@ -48,6 +51,9 @@ func (h *history) recall(text string) (known [len(knownNames)]string) {
 	var main record // the one that names the process
 	var arguments string
 	for line := range strings.SplitSeq(text, "\n") {
+		if main.kind == "SYSCALL" && arguments != "" {
+			break
+		}
 		r, _ := cutRecord(line)
 		if main.kind == "" || r.kind == "SYSCALL" {
 			main = r
@@ -67,10 +73,16 @@ func (h *history) recall(text string) (known [len(knownNames)]string) {
 		}
 	}
 	if len(h.users) > 0 && !strings.Contains(main.body, enrichment) {
-		known[userName] = h.users[keyOf(main.node, rawValue(main.body, "uid="))]
-		known[loginName] = h.users[keyOf(main.node, rawValue(main.body, "auid="))]
+		known[userName], known[loginName] = h.user(&main, "uid="), h.user(&main, "auid=")
 	}
 	return known
+}
+
+func (h *history) user(r *record, key string) string {
+	if uid := rawValue(r.body, key); uid != "0" && uid != unset {
+		return h.users[keyOf(r.node, uid)]
+	}
+	return ""
 }
 
 // learnUser trusts only programs that set the login uid to that of the session's account, which su and sudo do not.
@@ -82,7 +94,7 @@ func (h *history) learnUser(r *record) {
 	}
 	uid, quoted := rawValue(r.body, "auid="), rawValue(r.body, "acct=")
 	name, key := lines.Unquote(quoted), keyOf(r.node, uid)
-	if name == quoted || len(name) > maxRecalled || uid == "4294967295" || len(h.users) == maxUsers {
+	if name == quoted || len(name) > maxRecalled || uid == unset || len(h.users) == maxUsers {
 		return
 	}
 	if h.users == nil {

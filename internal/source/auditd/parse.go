@@ -43,7 +43,7 @@ func IsRecord(line string) bool {
 
 // Parse makes e the event whose records are the lines of text, which it borrows.
 func (p *Parser) Parse(e *event.Event, text string) error {
-	p.begin(e, strings.Contains(text, "type=EXECVE "))
+	p.begin(e, strings.Contains(text, "EXECVE msg="))
 	stamped := false
 	for line := range strings.SplitSeq(text, "\n") {
 		r, ok := cutRecord(line)

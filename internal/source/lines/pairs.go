@@ -72,7 +72,10 @@ func CutPair(text string) (key, value, rest string) {
 		return "", text[:at], text[at:]
 	}
 	key, text = text[:at], text[at+1:]
-	end := quotedSize(text)
+	end := 0
+	if text != "" && (text[0] == '"' || text[0] == '\'') {
+		end = quotedSize(text)
+	}
 	for end < len(text) && text[end] != ' ' {
 		end++
 	}
@@ -80,11 +83,8 @@ func CutPair(text string) (key, value, rest string) {
 }
 
 // quotedSize measures the quoted text at the start of text. Its closing quote ends a word,
-// so that a quote inside it needs no escape. It is 0 when there is no such text.
+// so that a quote inside it needs no escape.
 func quotedSize(text string) int {
-	if text == "" || text[0] != '"' && text[0] != '\'' {
-		return 0
-	}
 	for at := 1; ; {
 		distance := strings.IndexByte(text[at:], text[0])
 		if distance < 0 {
