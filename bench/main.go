@@ -10,6 +10,7 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -34,7 +35,7 @@ func main() {
 	flag.StringVar(&b.hayabusaRules, "hayabusa-rules", "", "the hayabusa-rules `folder`")
 	flag.StringVar(&b.evtxDump, "evtx-dump", "", "the evtx_dump `binary`")
 	flag.IntVar(&b.rounds, "rounds", 3, "how often to run each command")
-	only := flag.String("only", "json,evtx,events,small,memory", "the `parts` to run")
+	only := flag.String("only", "json,evtx,events,small,memory,readers,indicators", "the `parts` to run")
 	flag.Parse()
 	if b.corpus == "" {
 		log.Fatal("name the corpus with -corpus")
@@ -42,7 +43,10 @@ func main() {
 	if err := b.prepare(); err != nil {
 		log.Fatal(err)
 	}
-	parts := map[string]func() error{"json": b.scanJSON, "evtx": b.scanEVTX, "events": b.events, "small": b.small, "memory": b.memory}
+	parts := map[string]func() error{
+		"json": b.scanJSON, "evtx": b.scanEVTX, "events": b.events, "small": b.small, "memory": b.memory,
+		"readers": b.readers, "indicators": b.indicators,
+	}
 	for name := range strings.SplitSeq(*only, ",") {
 		if parts[name] == nil {
 			log.Fatalf("no part is called %q", name)
@@ -175,6 +179,25 @@ func (b *bench) memory() error {
 				b.hunt("`lymer hunt`", log, "--rules", b.rules),
 				b.scan("`lymer scan`, every event matching", log, "--rules", everything),
 				b.hunt("`lymer hunt`, every event matching", log, "--rules", b.rules, "--rules", everything))
+		}
+	}
+	return err
+}
+
+// indicators lists a million addresses, domains and hashes that no log holds.
+func (b *bench) indicators() error {
+	list, err := b.made("indicators.txt", func(out *bufio.Writer) error {
+		r := rand.New(rand.NewPCG(1, 1))
+		for range 250_000 {
+			fmt.Fprintf(out, "240.%d.%d.%d\nsite-%x.example\n", r.IntN(256), r.IntN(256), r.IntN(256), r.Uint32())
+			fmt.Fprintf(out, "%016x%016x\n%016x%016x%016x%016x\n", r.Uint64(), r.Uint64(), r.Uint64(), r.Uint64(), r.Uint64(), r.Uint64())
+		}
+		return nil
+	})
+	for _, log := range []string{b.json, b.evtx} {
+		if err == nil {
+			err = compare(titled("A million indicators: "+filepath.Base(log), log), b.rounds,
+				b.hunt("`lymer hunt`", log, "--rules", b.rules), b.hunt("`lymer hunt --ioc`", log, "--rules", b.rules, "--ioc", list))
 		}
 	}
 	return err

@@ -22,6 +22,7 @@ type trial struct {
 	// result is a file or folder that the command writes, to be removed before each run.
 	result string
 	runs   []sample
+	stderr string // of the last run
 }
 
 type sample struct {
@@ -43,6 +44,7 @@ func (t *trial) run() error {
 	if err := cmd.Run(); err != nil {
 		return errors.Join(fmt.Errorf("%s: %w", t.name, err), errors.New(stderr.String()))
 	}
+	t.stderr = stderr.String()
 	peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
 	if runtime.GOOS == "darwin" {
 		peak /= 1024

@@ -108,7 +108,7 @@ func (o *opener) unwrap(file *File, content *stream, depth int) {
 	case len(content.Head) == 0 && content.failure() != nil:
 		file.Error = describe(content.failure())
 	case compression == nil && !zipped && !tarred && foreign == "":
-		content = asUTF8(content)
+		content = withLineFeeds(asUTF8(content))
 		o.visit(file, &Content{Head: content.Head, Reader: content})
 	case depth >= maxDepth:
 		file.Error = fmt.Sprintf("refused: archives and compression are nested more than %d deep", maxDepth)
@@ -137,6 +137,18 @@ func asUTF8(content *stream) *stream {
 		return peek(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Reader(content))
 	}
 	return content
+}
+
+// withLineFeeds mends text whose lines end in CR alone, as Excel for Mac may save it.
+func withLineFeeds(content *stream) *stream {
+	if head := content.Head; bytes.Contains(head, []byte("\n")) || bytes.Count(head, []byte("\r")) < 2 || !isText(head) {
+		return content
+	}
+	return peek(readerFunc(func(p []byte) (int, error) {
+		n, err := content.Read(p)
+		copy(p, bytes.ReplaceAll(p[:n], []byte("\r"), []byte("\n")))
+		return n, err
+	}))
 }
 
 // describe words err for an account, which already names the file.

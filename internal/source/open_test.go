@@ -55,6 +55,7 @@ func TestOpen(t *testing.T) {
 		{"plain", "one", "=one"},
 		{"empty", "", "="},
 		{"UTF-8 mark", "\ufeffoné", "=oné"},
+		{"lines that end in CR", "a\rb\r", "=a\nb\n"},
 		{"UTF-16LE", "\xff\xfeo\x00\xe9\x00", "=oé"},
 		{"UTF-16BE in gzip", gzipped("\xfe\xff\x00o\x00\xe9"), "=oé"},
 		{"gzip in two parts", gz + gzipped("two"), "=onetwo"},
