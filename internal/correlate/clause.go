@@ -261,6 +261,9 @@ func (n *narrator) place(d *deed) string {
 	if d.peerDomain != "" {
 		return fmt.Sprintf("%s (%s)", n.show(d.peerDomain, shortText), n.name(d.Peer))
 	}
+	if d.Peer == d.PeerName && d.Peer != "" {
+		return n.name(d.Peer)
+	}
 	if d.Peer != "" && d.PeerName != "" && (d.Via == event.Wire || d.Verb == event.Connected) {
 		return fmt.Sprintf("%s (%s)", n.show(d.PeerName, shortText), n.name(d.Peer))
 	}

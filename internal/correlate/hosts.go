@@ -47,6 +47,7 @@ type directory struct {
 	byShort  map[string][]*host
 	leases   map[string][]lease
 	names    map[string]string // account by SID
+	traffic  traffic
 	// principals are the cloud accounts that have deeds.
 	principals map[principal]*host
 	dropped    int
@@ -56,6 +57,7 @@ func newDirectory() *directory {
 	return &directory{
 		byLogged: map[string]*host{}, byName: map[string]*host{}, byShort: map[string][]*host{},
 		leases: map[string][]lease{}, names: map[string]string{}, principals: map[principal]*host{},
+		traffic: traffic{ends: map[string]*int{}},
 	}
 }
 
@@ -97,6 +99,7 @@ func (d *directory) learn(a *event.Activity) {
 	case a.Via == event.Cloud:
 		return
 	case a.Via == event.Wire, a.Verb == event.Leased:
+		d.traffic.sample(a)
 		d.learnSensed(a)
 		return
 	}

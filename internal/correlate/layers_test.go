@@ -138,6 +138,16 @@ func TestEveryLayerIsTold(t *testing.T) {
 			w.do(event.Activity{Verb: event.Connected, Process: shell, Peer: stranger, Port: 80})
 			w.sense("10.0.0.5", stranger, "high command-and-control Beacon")
 		}, "1 0 [db] [ann] [203.0.113.9]", "On db, a sensor", ""},
+		{"one conversation that only a sensor saw", func(w *world) {
+			w.sense("10.0.0.5", stranger, "high command-and-control Beacon")
+			w.sense("10.0.0.5", stranger, "high exfiltration Upload")
+		}, "1 0 [10.0.0.5] [] [203.0.113.9]", "", ""},
+		{"a public server and its visitors", func(w *world) {
+			for i := range 20 {
+				visit := event.Activity{Verb: event.Requested, Via: event.Wire, Address: fmt.Sprint("198.51.100.", i), Peer: stranger, Status: 404}
+				w.at("sensor", "").do(visit, "high command-and-control User agent")
+			}
+		}, "0 1 [] []", "", ""},
 		{"scans that a sensor saw", func(w *world) {
 			for i := range 30 {
 				w.sense(stranger, "10.0.0.5", fmt.Sprint("high ", []string{execution, initialAccess, persistence}[i%3], " Exploit ", i))

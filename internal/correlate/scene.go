@@ -28,6 +28,7 @@ type scene struct {
 	makers   map[account]*actor // who created each account
 	callers  map[string]*deed   // the latest connection to each address
 	agents   map[string]*actor  // by credential
+	talks    map[string]*actor  // the unknown programs that a sensor saw, by their other end
 	starts   []*deed
 	installs []*deed
 	arrival  *deed // the latest connection to a port for administration
@@ -53,7 +54,7 @@ func (d *directory) replay(h *host) {
 	h.dropCopies()
 	s := &scene{
 		host: h, directory: d, writers: map[string]*deed{}, lookups: map[string]string{}, makers: map[account]*actor{},
-		callers: map[string]*deed{}, agents: map[string]*actor{},
+		callers: map[string]*deed{}, agents: map[string]*actor{}, talks: map[string]*actor{},
 	}
 	s.boot()
 	order := slices.Clone(h.deeds)
@@ -144,13 +145,6 @@ func (s *scene) conversation(d *deed) *actor {
 		s.agents[d.Credential] = &actor{kind: client, name: d.Client, host: s.host, since: d.Time, birth: d}
 	}
 	return s.agents[d.Credential]
-}
-
-// overhear gives what a sensor saw to the program that last connected to the same place.
-func (s *scene) overhear(d *deed) {
-	if call := s.callers[d.Peer]; call != nil && d.Time.Sub(call.Time) < shortReach+linkSpan {
-		d.actor, d.peerDomain = call.actor, call.peerDomain
-	}
 }
 
 // note remembers what may explain a later deed.

@@ -62,8 +62,9 @@ func (d *deed) judgeTactic() {
 	votes := map[string]float64{}
 	d.tactic = usual
 	for _, f := range d.findings {
-		// A rule with no technique reports a kind of event, and its tactic is a guess.
-		if len(f.Rule.Techniques) == 0 && d.Verb == event.Wrote || f.weight == 0 && d.host.cloud {
+		// Some rules only report a kind of event or of traffic, and their tactic is a guess.
+		guess := len(f.Rule.Techniques) == 0 && d.Verb == event.Wrote || d.Via == event.Wire && !f.Rule.Builtin && f.Rule.Level <= event.Low
+		if guess || f.weight == 0 && d.host.cloud {
 			continue
 		}
 		for _, tactic := range f.Rule.Tactics {

@@ -41,10 +41,11 @@ func surveyCallers(alerted []*deed) callers {
 }
 
 // usesShell tells the use of a web shell from a probe for one, although some sites answer anything. Its page is
-// asked for again and again and never fails. After a scanner's many misses, only a severe rule of Lymer's own is believed.
+// given input again and again and never fails. After a scanner's many misses, only a severe rule of Lymer's own is believed.
 func (c callers) usesShell(d *deed) bool {
 	const uses, scan = 3, 5
-	if d.tactic == initialAccess || c.answered[pageOf(d)] < uses || c.missed[pageOf(d)] > 0 {
+	orders := d.Detail == "POST" || strings.Contains(d.Target, "?")
+	if !orders || d.tactic == initialAccess || c.answered[pageOf(d)] < uses || c.missed[pageOf(d)] > 0 {
 		return false
 	}
 	return c.missed[page{host: d.host, peer: d.Peer}] < scan || d.ownRule() && d.weight > mediumWeight

@@ -107,23 +107,6 @@ func marksSetUp(a *event.Activity) bool {
 	return name == "defaultuser0" || name == "WDAGUtilityAccount"
 }
 
-// adminService names the protocol by which a port lets one host run things on another, or is "".
-func adminService(port uint16) string {
-	switch port {
-	case 22:
-		return "SSH"
-	case 135:
-		return "RPC"
-	case 139, 445:
-		return "SMB"
-	case 3389:
-		return "Remote Desktop"
-	case 5985, 5986:
-		return "WinRM"
-	}
-	return ""
-}
-
 // directoryPort reports whether a port is one on which every member talks to its domain.
 func directoryPort(port uint16) bool {
 	switch port {

@@ -3,6 +3,7 @@ package correlate
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"lymer/internal/event"
 )
@@ -39,10 +40,41 @@ func (d *directory) concernsResponder(a *event.Alert, sensor *host) bool {
 		return false
 	case ours(a.Address) != ours(a.Peer):
 		return ours(a.Peer)
+	case ours(a.Peer):
+	case d.traffic.dwarfs(a.Peer, a.Address):
+		return true
+	case d.traffic.dwarfs(a.Address, a.Peer):
+		return false
 	}
 	return a.Verb.Layer() == event.IdentityLayer || slices.ContainsFunc(a.Rule.Tactics, func(tactic string) bool {
 		return tactic == initialAccess || tactic == "reconnaissance"
 	})
+}
+
+// traffic counts the ends of a sample of what sensors saw. Where both ends of an
+// exchange are public, the one that the sensors see far more of is the organisation's.
+type traffic struct {
+	seen int
+	ends map[string]*int
+}
+
+func (t *traffic) sample(a *event.Activity) {
+	const whole, every = 4096, 64
+	if t.seen++; t.seen > whole && t.seen%every != 0 || !event.Public(a.Address) || !event.Public(a.Peer) {
+		return
+	}
+	for _, end := range []string{a.Address, a.Peer} {
+		if count := t.ends[end]; count != nil {
+			*count++
+		} else if len(t.ends) < maxNames {
+			t.ends[strings.Clone(end)] = new(1)
+		}
+	}
+}
+
+func (t *traffic) dwarfs(address, other string) bool {
+	const far = 4
+	return t.ends[address] != nil && *t.ends[address] > far**cmp.Or(t.ends[other], new(1))
 }
 
 // claimSensed gives a sensor's alerts on a bare address to the only host whose own log
@@ -83,4 +115,42 @@ func soleCaller(sensed []*deed, calls map[string][]*deed) (caller *host) {
 		}
 	}
 	return caller
+}
+
+// overhear gives what a sensor saw to the program that last connected to the same place. Failing
+// that, all that the host began with one place is one unknown program's; but every lookup goes to one resolver.
+func (s *scene) overhear(d *deed) {
+	if call := s.callers[d.Peer]; call != nil && d.Time.Sub(call.Time) < shortReach+linkSpan {
+		d.actor, d.peerDomain = call.actor, call.peerDomain
+		return
+	}
+	if d.inbound || d.Peer == "" || d.Verb == event.Resolved {
+		return
+	}
+	place := cmp.Or(d.PeerName, d.Peer) // behind a proxy only the name differs
+	if talk := s.talks[place]; talk == nil || d.Time.Sub(talk.since) > maxBurst {
+		s.talks[place] = s.newProcess(d.Time)
+	}
+	d.actor = s.talks[place]
+}
+
+// adminService names the protocol by which a port lets one host run things on another, or is "".
+func adminService(port uint16) string {
+	switch port {
+	case 22:
+		return "SSH"
+	case 135:
+		return "RPC"
+	case 139, 445:
+		return "SMB"
+	case 2375, 2376:
+		return "Docker's API"
+	case 3389:
+		return "Remote Desktop"
+	case 5985, 5986:
+		return "WinRM"
+	case 10250:
+		return "the kubelet's API"
+	}
+	return ""
 }

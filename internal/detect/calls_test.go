@@ -32,9 +32,12 @@ func cloudScenarios() []scenario {
 	listed, read := script{}.then(0, call(person, office, "s3:ListBuckets")), call(person, office, "s3:GetObject")
 	working, browsing := script{}.then(0, call(machine, home, "s3:PutObject")), many(1, event.Called, "Mozilla/5.0", "ec2:Run%d")
 	stolen := call(person, home, "s3:GetObject")
+	typed := stolen
+	typed.Client = "aws-cli/2"
 	issue := event.Activity{Verb: event.Called, Via: event.Cloud, PeerName: "lambda.amazonaws.com", Identity: "K"}
 	return []scenario{
 		{"a function's key outside", script{}.then(0, issue).then(time.Minute, stolen).then(time.Second, stolen), "workload-key-outside"},
+		{"a function's key by hand", script{}.then(0, issue).then(time.Minute, typed), "workload-key-by-hand"},
 		{"a function's key inside", script{}.then(0, issue).then(time.Minute, call(person, "10.0.0.1", "s3:GetObject")), ""},
 		{"a few calls denied", many(6, event.Denied, "cli", "iam:Get%d"), "denied-calls"},
 		{"every call tried", many(40, event.Denied, "cli", "iam:Get%d"), "denied-calls permission-probing"},

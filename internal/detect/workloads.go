@@ -17,6 +17,9 @@ var (
 	leakedKeyRule = newRule("leaks", "workload-key-outside", "A workload's key was used outside its cloud",
 		"Credentials that AWS issued to a function, task or instance were used from an address that is not in AWS.",
 		event.High, "credential-access", "T1552.005")
+	handledKeyRule = newRule("leaks", "workload-key-by-hand", "A function's or task's key was used by hand outside its cloud",
+		"Credentials that AWS issued to a function or task were used with the command-line tool, from an address that is not in AWS.",
+		event.Critical, "credential-access", "T1552.005")
 )
 
 // keyLife is about how long a workload's credentials stay valid.
@@ -122,7 +125,12 @@ func (k *issuedKey) observe(a *event.Activity, emit func(*event.Alert)) {
 		k.Service = strings.Clone(a.PeerName)
 	} else if !k.Reported {
 		k.Reported = true
-		raise(emit, leakedKeyRule, a, "a key that was issued to %s was used from %s, outside AWS", k.Service, a.Peer)
+		// A workload's own traffic may leave through its owner's network, but only machines and builds script the command-line tool.
+		rule, scripted := leakedKeyRule, strings.HasPrefix(k.Service, "ec2") || strings.HasPrefix(k.Service, "codebuild")
+		if strings.Contains(a.Client, "aws-cli/") && !scripted {
+			rule = handledKeyRule
+		}
+		raise(emit, rule, a, "a key that was issued to %s was used from %s, outside AWS", k.Service, a.Peer)
 	}
 }
 

@@ -56,7 +56,7 @@ type Graph struct {
 }
 
 // An Entity is a host, account, process, session, address, domain, file,
-// service or task, with its aliases resolved.
+// service, task or cloud resource, with its aliases resolved.
 type Entity struct {
 	ID      string `json:"id"`
 	Kind    string `json:"kind"`
