@@ -55,7 +55,6 @@ func TestOpen(t *testing.T) {
 		{"plain", "one", "=one"},
 		{"empty", "", "="},
 		{"UTF-8 mark", "\ufeffoné", "=oné"},
-		{"lines that end in CR", "a\rb\r", "=a\nb\n"},
 		{"UTF-16LE", "\xff\xfeo\x00\xe9\x00", "=oé"},
 		{"UTF-16BE in gzip", gzipped("\xfe\xff\x00o\x00\xe9"), "=oé"},
 		{"gzip in two parts", gz + gzipped("two"), "=onetwo"},
@@ -212,6 +211,18 @@ func BenchmarkThousandSmallFiles(b *testing.B) {
 	for b.Loop() {
 		for _, in := range source.List([]string{dir}) {
 			in.Open(source.Options{}, func(_ *source.File, content *source.Content) { must(io.Copy(io.Discard, content)) })
+		}
+	}
+}
+
+func TestLinesThatEndInCRAloneGetLineFeeds(t *testing.T) {
+	for stored, want := range map[string]string{"a\rb\r": "a\nb\n", "a\rb\r\n": "a\rb\r\n", "\x00\r\r": "\x00\r\r"} {
+		var got []byte
+		source.List([]string{source.StdinPath})[0].Open(source.Options{Stdin: strings.NewReader(stored)}, func(_ *source.File, content *source.Content) {
+			got, _ = io.ReadAll(content)
+		})
+		if string(got) != want {
+			t.Errorf("%q became %q", stored, got)
 		}
 	}
 }
