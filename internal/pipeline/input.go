@@ -4,6 +4,7 @@ package pipeline
 
 import (
 	"io"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -23,6 +24,8 @@ type Input struct {
 	Threads      int
 	// Bytes and Events grow as reading goes on, for a progress bar.
 	Bytes, Events atomic.Int64
+
+	dates sync.Map // for dateOf, by path
 }
 
 // A Reading is the account of everything that was read.

@@ -55,7 +55,7 @@ func (in *Input) near(index int) (t time.Time, from string) {
 		others = slices.Insert(others, 0, own)
 	}
 	for _, other := range others[:min(len(others), neighboursTried)] {
-		if t, path := in.firstDate(other); !t.IsZero() {
+		if t, path := in.dateOf(other); !t.IsZero() {
 			return t, "the dates in " + path
 		}
 	}
@@ -63,6 +63,12 @@ func (in *Input) near(index int) (t time.Time, from string) {
 		return info.ModTime(), "the file's modification time"
 	}
 	return time.Time{}, ""
+}
+
+// dateOf reads each input once, however many undated logs ask about it.
+func (in *Input) dateOf(input source.Input) (t time.Time, path string) {
+	date, _ := in.dates.LoadOrStore(input.Path, sync.OnceValues(func() (time.Time, string) { return in.firstDate(input) }))
+	return date.(func() (time.Time, string))()
 }
 
 func sharedFolders(a, b string) int {
