@@ -93,6 +93,13 @@ func TestEveryLayerIsTold(t *testing.T) {
 			w.plunder(w.at("a.corp.example", "root").exec(sshd, "bash"))
 			w.plunder(w.at("b.corp.example", "root").exec(sshd, "bash"))
 		}, "2 0 [a.corp.example] [root] []", "", ""},
+		{"an administrator's session", func(w *world) {
+			w.at("db", "ann").logOn(event.RemoteShell, stranger)
+			shell := w.exec(sshd, "bash")
+			for _, rule := range []string{"low execution", "low discovery", "medium persistence", "low credential-access", "low lateral-movement", "medium collection"} {
+				w.exec(shell, "tool", rule+" Own chore")
+			}
+		}, "0 1", "", ""},
 		{"a package's scripts", func(w *world) {
 			script := w.at("db", "root").exec(w.exec(sshd, "dpkg"), "sh postinst")
 			w.exec(script, "useradd", "medium persistence Own user")

@@ -171,6 +171,9 @@ func (t *tally) addProgression(deeds []*deed) {
 	}
 	best := 0.0
 	for thread, deeds := range threads {
+		if !slices.ContainsFunc(deeds, (*deed).beyondAdministration) {
+			deeds = slices.DeleteFunc(deeds, func(d *deed) bool { return d.weight < notableWeight })
+		}
 		stages, links := progression(deeds), links(deeds)
 		bonus := min(stagePoints*float64(len(stages)-1)+linkPoints*float64(len(links)), t.threadPoints[thread])
 		if bonus > best || bonus == best && best > 0 && slices.Compare(slices.Concat(stages, links), slices.Concat(t.stages, t.links)) < 0 {
@@ -178,6 +181,13 @@ func (t *tally) addProgression(deeds []*deed) {
 		}
 	}
 	t.points += best
+}
+
+// beyondAdministration reports whether a deed lets the faint ones of its thread count as stages. On Unix
+// and in clouds, an administrator's session comes in, looks around, and installs and copies things too.
+func (d *deed) beyondAdministration() bool {
+	ordinary := d.host.cloud || d.unix() || d.elevates() || d.Via == event.RemoteShell
+	return !ordinary || d.weight > mediumWeight || d.spawned() || stray(d.Process.Image)
 }
 
 func links(thread []*deed) (found []string) {
