@@ -32,7 +32,12 @@ type header struct {
 // plain reports whether the line could be nothing but syslog. Many other logs begin with an ISO time.
 func (h *header) plain() bool {
 	return h.facility != "" || h.month != 0 || h.host != "" && !lines.IsLevel(h.host) &&
-		(h.program != "" || strings.HasPrefix(h.message, "CEF:") || strings.HasPrefix(h.message, "LEEF:"))
+		(h.program != "" || beginsAppliance(h.message))
+}
+
+// beginsAppliance reports whether text is CEF or LEEF, which devices write where a tag should be.
+func beginsAppliance(text string) bool {
+	return strings.HasPrefix(text, "CEF:") || strings.HasPrefix(text, "LEEF:")
 }
 
 func split(line string) (h header, ok bool) {
@@ -139,11 +144,15 @@ func (h *header) takeSelector(line string) (rest string) {
 
 // takeTag reads "program[pid]: ". A line with no such tag is all message.
 func (h *header) takeTag(line string) {
+	if beginsAppliance(line) {
+		h.message = line
+		return
+	}
 	word, rest, _ := strings.Cut(line, " ")
 	tag, tagged := strings.CutSuffix(word, ":")
 	if open := strings.LastIndexByte(tag, '['); open > 0 && tag[len(tag)-1] == ']' && digits(tag[open+1:]) == len(tag)-open-2 {
 		h.program, h.pid, h.message = tag[:open], tag[open+1:len(tag)-1], trimSpaces(rest)
-	} else if tagged && tag != "CEF" && tag != "LEEF" {
+	} else if tagged {
 		h.program, h.message = tag, trimSpaces(rest)
 	} else {
 		h.message = line
@@ -152,6 +161,9 @@ func (h *header) takeTag(line string) {
 
 func (h *header) take5424(line string) {
 	for _, part := range [...]*string{&h.stamp, &h.host, &h.program, &h.pid, &h.messageID} {
+		if beginsAppliance(line) { // LEEF's guide ends the header at the host
+			break
+		}
 		if *part, line, _ = strings.Cut(line, " "); *part == "-" {
 			*part = ""
 		}

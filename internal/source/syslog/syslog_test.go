@@ -16,6 +16,8 @@ func samples() []sourcetest.Case {
 		{Name: "traditional", Log: "Mar  2 09:14:07 web sshd[7]: hello: there ", Want: "program=sshd|pid=7|message=hello: there"},
 		{Name: "no tag", Log: "Mar 2 09:14:07 web last message repeated 2 times", Want: "message=last message repeated 2 times"},
 		{Name: "CEF", Log: "<134>Mar 02 09:14:07 fw CEF:0|a|b| c", Want: "message=CEF:0|a|b| c"},
+		{Name: "CEF with a colon", Log: "Mar 02 09:14:07 fw CEF:0|a|b|1|2|Note: c", Want: "message=CEF:0|a|b|1|2|Note: c"},
+		{Name: "LEEF's short RFC 5424", Log: "<13>1 2026-03-02T09:14:07Z fw LEEF:1.0|a b|c", Want: "message=LEEF:1.0|a b|c"},
 		{Name: "no time", Log: "<189>date=2026-03-02 devname=fw", Want: "message=date=2026-03-02 devname=fw"},
 		{Name: "BusyBox", Log: "Mar  2 09:14:07 box auth.info login[7]: hello", Want: "program=login|pid=7|message=hello"},
 		{Name: "repeated", Log: "Mar  2 09:14:07 web a: message repeated 5 times: [ hello]", Want: "program=a|repeated=5|message=hello"},
