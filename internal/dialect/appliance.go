@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"strings"
+	"time"
 
 	"lymer/internal/event"
 	"lymer/internal/source/cef"
@@ -53,15 +54,9 @@ func applianceRecord(e *event.Event) string {
 // fix the names of fields but not of events, so an event is told by its fields and its words.
 func appliance() product {
 	names := wireNames("src_ip", "src c6a2 SourceIP", "dst_ip", "dst c6a3 DestinationIP", "dst_port", "dpt dstPort DestinationPort",
-		"network.transport", "proto Protocol", "source.bytes", "in srcBytes SentBytes", "destination.bytes", "out dstBytes ReceivedBytes")
-	times := keys("rt", "devTime", "start", "end", "TimeGenerated")
-	// The record's own time has the year that syslog's lacks.
-	clock := func(e *event.Event) {
-		if t, ok := e.Calendar.Parse(first(e, times...)); ok {
-			e.Time = t
-		}
-	}
-	placed := inTurn(clock, names, wirePlace)
+		"network.transport", "proto Protocol")
+	clock := applianceClock()
+	placed := inTurn(clock, names, applianceBytes(), wirePlace)
 	verdict := func(e *event.Event) {
 		words := first(e, applianceAction...)
 		if words == "" {
@@ -93,6 +88,43 @@ func appliance() product {
 			"request": requestSeen(inTurn(placed, verdict, applianceRequest()), "proxy"),
 			"threat":  {categories: []string{"ids"}, derive: inTurn(placed, applianceThreat()), verb: event.Detected, describe: into("", "alert.signature")},
 		},
+	}
+}
+
+// applianceClock prefers the record's own time to its syslog header's, and takes from that the year or zone which it lacks.
+func applianceClock() func(*event.Event) {
+	const zoneStep, widestZone, delay = 15 * time.Minute, 14 * time.Hour, time.Minute
+	times := keys("rt", "devTime", "FTNTFGTeventtime", "start", "end", "TimeGenerated")
+	var calendar event.Calendar
+	return func(e *event.Event) {
+		if calendar = *e.Calendar; !e.Time.IsZero() {
+			calendar.Year = e.Time.Year()
+		}
+		t, zoned, ok := calendar.Read(first(e, times...))
+		if !ok {
+			return
+		}
+		gap := t.Sub(e.Time)
+		if offset := gap.Round(zoneStep); !zoned && offset.Abs() <= widestZone && (gap-offset).Abs() < delay {
+			t = t.Add(-offset)
+		}
+		e.Time = t.UTC()
+	}
+}
+
+// applianceBytes allows for FortiGate, whose "out" is what the source sent. In CEF's own definition that is "in".
+// Sentinel renames the two whatever the vendor.
+func applianceBytes() func(*event.Event) {
+	const in, out = "in ReceivedBytes", "out SentBytes"
+	vendor := event.KeyOf("DeviceVendor")
+	standard := wireNames("source.bytes", "srcBytes "+in, "destination.bytes", "dstBytes "+out)
+	reversed := wireNames("source.bytes", out, "destination.bytes", in)
+	return func(e *event.Event) {
+		if e.Get(vendor) == "Fortinet" {
+			reversed(e)
+		} else {
+			standard(e)
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"net/netip"
 	"strings"
 
 	"lymer/internal/event"
@@ -35,12 +36,16 @@ func firewallLower(e *event.Event, parts ...string) string {
 // netfilter reads the packets that iptables, nftables, ufw and firewalld log through the kernel.
 func netfilter() product {
 	names, prefix := lines.NewNames(event.Derived), event.NewName("prefix", event.Derived)
-	ends := wireNames("src_ip", "SRC", "dst_ip", "DST", "dst_port", "DPT", "network.transport", "PROTO")
+	source, destination := event.KeyOf("SRC"), event.KeyOf("DST")
+	ends := wireNames("dst_port", "DPT", "network.transport", "PROTO")
 	packet := wireFlow(func(e *event.Event) {
 		message := e.Get(wireMessage)
 		at := strings.Index(message, "IN=")
 		e.AddText(prefix, strings.TrimSpace(message[:at]))
-		names.AddPairs(e, message[at:])
+		own, _, _ := strings.Cut(message[at:], " [SRC=") // an ICMP error quotes another packet
+		names.AddPairs(e, own)
+		wireAdd(e, wireSource, netfilterAddress(e, source))
+		wireAdd(e, wireDestination, netfilterAddress(e, destination))
 		ends(e)
 		wirePlace(e)
 		// The prefix is the administrator's own, and nothing else tells the verdict.
@@ -55,6 +60,17 @@ func netfilter() product {
 			return (program == "kernel" || program == "ulogd" || program == "") && strings.Contains(message, " SRC=") && strings.Contains(message, "IN=")
 		},
 	}
+}
+
+// netfilterAddress spells an IPv6 address as other logs do. The kernel writes out every zero.
+func netfilterAddress(e *event.Event, key event.Key) string {
+	text := e.Get(key)
+	if strings.Contains(text, ":") {
+		if parsed, err := netip.ParseAddr(text); err == nil {
+			return e.Build(parsed.AppendTo)
+		}
+	}
+	return text
 }
 
 // windowsFirewall reads pfirewall.log. It is one machine's own log, but names neither it nor a program.
