@@ -50,6 +50,19 @@ func networkSummary(reader *dialect.Reader, e *event.Event) string {
 	return strings.Join(words, " ")
 }
 
+func TestIISAgentHasBothSpellings(t *testing.T) {
+	var got []string
+	sourcetest.Read(t, web.W3C(), "#Fields: cs-method cs(User-Agent)\nGET Some+Tool/1", func(e *event.Event) {
+		dialect.NewReader().Classify(e)
+		for f := range e.Members(event.KeyOf("cs-user-agent")) {
+			got = append(got, strings.Clone(e.Text(f)))
+		}
+	})
+	if want := []string{"Some+Tool/1", "Some Tool/1"}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestNetworkActivities(t *testing.T) {
 	reader := dialect.NewReader()
 	for _, sample := range networkSamples() {

@@ -136,7 +136,13 @@ func requestArgument(dst []byte, argument string) []byte {
 			return decoded
 		}
 	}
-	dst = append(dst, argument...)
+	return requestAppendSpaced(dst, argument)
+}
+
+// requestAppendSpaced appends text with a space for each plus sign.
+func requestAppendSpaced(dst []byte, text string) []byte {
+	start := len(dst)
+	dst = append(dst, text...)
 	for i := start; i < len(dst); i++ {
 		if dst[i] == '+' {
 			dst[i] = ' '

@@ -7,20 +7,23 @@ import (
 	"lymer/internal/source/web"
 )
 
-var (
-	webClient = event.KeyOf("c-ip")
-)
+var webClient = event.KeyOf("c-ip")
 
 // webServer reads a server's own record of requests, from Apache, nginx or IIS, and a proxy's in the same formats.
 func webServer() product {
 	stem, query, extra := event.KeyOf("cs-uri-stem"), event.KeyOf("cs-uri-query"), event.KeyOf("extra")
 	path, action, size, sent := event.KeyOf("cs-uri-path"), event.KeyOf("s-action"), event.KeyOf("sc-bytes"), event.KeyOf("cs-bytes")
 	w3cNames := wireNames("cs-user-agent", "cs(User-Agent)", "cs-referer", "cs(Referer)", "cs-cookie", "cs(Cookie)", "cs-host", "cs(Host)")
+	agent := event.NewName("cs-user-agent", event.Derived)
 	names := func(e *event.Event) {
 		if e.Syntax != web.W3CSyntax {
 			return
 		}
 		w3cNames(e)
+		// IIS writes a space as a plus sign, and published rules have either.
+		if text := e.Get(requestAgent); strings.Contains(text, "+") {
+			addMember(e, agent, e.Build(func(dst []byte) []byte { return requestAppendSpaced(dst, text) }))
+		}
 		if target, asked := first(e, stem, path), strings.TrimPrefix(e.Get(query), "?"); asked != "" {
 			e.AddText(requestTarget, e.Join(target, "?", asked))
 		} else {
