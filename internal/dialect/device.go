@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"lymer/internal/event"
+	"lymer/internal/source/json"
+	"lymer/internal/source/lines"
 )
 
 var (
@@ -33,6 +35,7 @@ func deviceProducts() []product {
 		}
 	}
 	return []product{
+		deviceStream(),
 		{
 			name: "defender-identity", syntaxes: exportSyntaxes(), times: times, hosts: []event.Key{deviceController},
 			recognises: func(e *event.Event) bool { return action(e) == "Directory Services replication" },
@@ -45,16 +48,39 @@ func deviceProducts() []product {
 	}
 }
 
+// deviceStream unwraps the row that the streaming API delivers under "properties".
+func deviceStream() product {
+	category, streamed := event.KeyOf("category"), having("properties.Timestamp")
+	names, containers := lines.NewNames(event.Payload), lines.NewNames(event.Container)
+	var fields []event.Field
+	return product{
+		name: "defender-xdr", syntaxes: []string{json.Syntax},
+		recognises: func(e *event.Event) bool {
+			return strings.HasPrefix(e.Get(category), "AdvancedHunting-") && streamed(e)
+		},
+		unwrap: func(e *event.Event) bool {
+			lists := e.Lists
+			fields = e.Unpack(fields)
+			for _, f := range fields {
+				switch column, inRow := strings.CutPrefix(f.Name.Text, "properties."); {
+				case inRow && f.Name.Role == event.Container:
+					e.Add(containers.Get(column), f.Raw, f.Encoding)
+				case inRow:
+					e.Add(names.Get(column), f.Raw, f.Encoding)
+				}
+			}
+			e.Lists = lists
+			return true
+		},
+	}
+}
+
 // deviceMeanings go by ActionType, which no two tables share.
 func deviceMeanings(sigma string) map[string]meaning {
 	actor, extras := deviceProcess("", "InitiatingProcess"), cloudCells("AdditionalFields", "AdditionalFields_string")
 	as := func(m meaning, category string, derives ...func(*event.Event)) meaning {
 		m.categories = append(m.categories, strings.Fields(category)...)
-		m.derive = func(e *event.Event) {
-			for _, derive := range derives {
-				derive(e)
-			}
-		}
+		m.derive = inTurn(derives...)
 		return m
 	}
 	sysmonEvents := sysmon().events

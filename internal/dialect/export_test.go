@@ -133,5 +133,7 @@ func TestDeviceRowsGetSysmonsNames(t *testing.T) {
 		`"ActionType":"Directory Services replication","DestinationDeviceName":"dc1"`: {"host": "dc1"},
 	} {
 		checkExport(t, row+rest+"}", want)
+		want["time"] = "2026-03-13 09:14:07"
+		checkExport(t, `{"time":"2026-03-13T09:20:00Z","category":"AdvancedHunting-DeviceEvents","properties":`+row+rest+"}}", want)
 	}
 }
