@@ -17,9 +17,18 @@ func sudo() product {
 
 // sudoParts takes apart "NAME : [why it was denied ; ]TTY=… ; PWD=… ; USER=… ; COMMAND=…".
 func sudoParts(e *event.Event) (user, settings, command string, ok bool) {
-	head, command, ok := strings.Cut(syslogText(e), " COMMAND=")
-	user, settings, named := strings.Cut(head, " : ")
-	return user, settings, command, ok && named
+	const mark = " COMMAND="
+	user, rest, named := strings.Cut(syslogText(e), " : ")
+	// The folder's name may hold the mark, but comes before the target.
+	target := 0
+	if !strings.HasPrefix(rest, "USER=") {
+		target = max(strings.Index(rest, " USER="), 0)
+	}
+	size := strings.Index(rest[target:], mark)
+	if !named || size < 0 {
+		return "", "", "", false
+	}
+	return user, rest[:target+size], rest[target+size+len(mark):], true
 }
 
 func sudoSort(e *event.Event) string {

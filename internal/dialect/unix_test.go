@@ -36,6 +36,7 @@ func unixSamples() []unixSample {
 		{"old PAM", at + "sshd(pam_unix)[7]: authentication failure; ruser= rhost=far.example  user=ana", event.Refused, "sshd account=ana pid=7 peer=far.example"},
 		{"other PAM", at + "vsftpd: pam_unix(vsftpd:auth): authentication failure; rhost=203.0.113.9 user=ana", event.Refused, "syslog account=ana peer=203.0.113.9"},
 		{"sudo", at + "sudo:  ana : TTY=pts/0 ; PWD=/a USER=x ; USER=bo ; ENV=B USER=y ; COMMAND=/bin/ls -l", event.Assumed, "sudo account=ana target=bo detail=/bin/ls -l"},
+		{"forged command", at + "sudo: ana : PWD=/a COMMAND=x ; USER=bo ; COMMAND=/bin/env USER=y", event.Assumed, "sudo account=ana target=bo detail=/bin/env USER=y"},
 		{"sudo denied", at + "sudo: ana : command not allowed ; USER=root ; COMMAND=/bin/ls", event.Observed, "- sudo account=ana target=root"},
 		{"su", at + "su: pam_unix(su-l:session): session opened for user bo(uid=1001) by (uid=1000)", event.Assumed, "su account=uid 1000 target=bo"},
 		{"cron", at + "CRON[7]: (ana) CMD (  /opt/a (b))", event.Started, "cron account=ana pid=7 parent=cron detail=/opt/a (b)"},
