@@ -3,6 +3,7 @@ package intel
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -11,21 +12,44 @@ const maxPatternDepth = 32
 // A pattern is a STIX pattern being read. Only one that any single value
 // satisfies can be used, since an event is searched for each value alone:
 //
-//	either     = term {"OR" term}
+//	either     = all {"OR" all}
+//	all        = term {"AND" term}
 //	term       = "[" either "]" | "(" either ")" | comparison
 //	comparison = path ("=" | "ISSUBSET") string | path "IN" "(" string {"," string} ")"
 type pattern struct {
-	rest   string
-	values []value
+	rest      string
+	tests     []test
+	observing bool // inside square brackets, where all tests are of one thing
+}
+
+// A test compares one property with one value.
+type test struct {
+	path       string
+	value      value
+	searchable bool
+}
+
+func (t test) isHash() bool { return t.searchable && strings.Contains(t.path, "hashes.") }
+
+// isDetail reports whether a test only says more about an address.
+func (t test) isDetail() bool {
+	property, ofTraffic := strings.CutPrefix(t.path, "network-traffic:")
+	return ofTraffic && slices.Contains([]string{"src_ref.type", "dst_ref.type", "src_port", "dst_port", "protocols[*]"}, property)
 }
 
 // parsePattern returns the values of which any one satisfies text, or says why there are no such values.
-func parsePattern(text string) ([]value, error) {
+func parsePattern(text string) (values []value, err error) {
 	p := pattern{rest: text}
 	if err := p.either("", 0); err != nil {
 		return nil, fmt.Errorf("the pattern cannot be used: %w", err)
 	}
-	return p.values, nil
+	for _, t := range p.tests {
+		if !t.searchable {
+			return nil, fmt.Errorf("the pattern cannot be used: it tests %.80q, which Lymer does not search for", t.path)
+		}
+		values = append(values, t.value)
+	}
+	return values, nil
 }
 
 // either reads up to and including closing, where "" is the end of the pattern.
@@ -34,23 +58,52 @@ func (p *pattern) either(closing string, depth int) error {
 		return fmt.Errorf("it is nested more than %d deep", maxPatternDepth)
 	}
 	for {
-		var err error
-		switch token := p.next(); token {
-		case "[":
-			err = p.either("]", depth+1)
-		case "(":
-			err = p.either(")", depth+1)
-		default:
-			err = p.comparison(token)
-		}
-		if err != nil {
+		switch token, err := p.all(depth); {
+		case err != nil, token == closing:
 			return err
-		}
-		if token := p.next(); token == closing {
-			return nil
-		} else if token != "OR" {
+		case token != "OR":
 			return unexpected(token)
 		}
+	}
+}
+
+// all reads terms joined by AND, and returns the token after them. Of several it keeps
+// what identifies the thing alone: a file's hashes, or an address without its details.
+func (p *pattern) all(depth int) (after string, err error) {
+	start, terms, telling := len(p.tests), 0, 0
+	for terms == 0 || after == "AND" && p.observing {
+		from := len(p.tests)
+		if err := p.term(depth); err != nil {
+			return "", err
+		}
+		if slices.ContainsFunc(p.tests[from:], func(t test) bool { return !t.isDetail() }) {
+			telling++
+		}
+		terms, after = terms+1, p.next()
+	}
+	switch joined := p.tests[start:]; {
+	case terms == 1:
+	case slices.ContainsFunc(joined, test.isHash):
+		p.tests = p.tests[:start+len(slices.DeleteFunc(joined, func(t test) bool { return !t.isHash() }))]
+	case telling == 1:
+		p.tests = p.tests[:start+len(slices.DeleteFunc(joined, test.isDetail))]
+	default:
+		return "", unexpected("AND")
+	}
+	return after, nil
+}
+
+func (p *pattern) term(depth int) error {
+	switch token := p.next(); token {
+	case "[":
+		p.observing = true
+		err := p.either("]", depth+1)
+		p.observing = false
+		return err
+	case "(":
+		return p.either(")", depth+1)
+	default:
+		return p.comparison(token)
 	}
 }
 
@@ -82,13 +135,10 @@ func (p *pattern) literal(path string) error {
 	token := p.next()
 	text, isString := unquote(token)
 	v, searchable := stixValue(path, text)
-	switch {
-	case !searchable:
-		return fmt.Errorf("it tests %.80q, which Lymer does not search for", path)
-	case !isString:
+	if searchable && !isString {
 		return unexpected(token)
 	}
-	p.values = append(p.values, v)
+	p.tests = append(p.tests, test{path, v, searchable})
 	return nil
 }
 
