@@ -43,7 +43,7 @@ var (
 // Access returns the source.Format of the common and combined logs, with or without a virtual host in front.
 func Access() source.Format {
 	return lines.Format[lines.Stateless]{
-		Syntax: AccessSyntax, Matches: IsAccess,
+		Syntax: AccessSyntax, Matches: opensAccess,
 		NewParser: func() lines.Parser[lines.Stateless] {
 			return func(e *event.Event, line string, _ *lines.Stateless) error { return AddAccess(e, line) }
 		},
@@ -53,7 +53,8 @@ func Access() source.Format {
 // An access is a line cut at the parts that every such format has.
 type access struct{ who, when, request, status, rest string }
 
-func cutAccess(line string) (a access, ok bool) {
+// cutOpening cuts a line as far as the request's opening quote.
+func cutOpening(line string) (a access, ok bool) {
 	// Servers escape the quotes in a user's name, so a client cannot write this mark.
 	front, back, found := strings.Cut(line, `] "`)
 	open := strings.LastIndex(front, " [")
@@ -61,12 +62,27 @@ func cutAccess(line string) (a access, ok bool) {
 	if !found || open < 0 || !strings.Contains(front[:open+1], " - ") && strings.Count(front[:open], " ") != 2 {
 		return a, false
 	}
-	a.who, a.when = front[:open], front[open+2:]
-	if a.request, back, found = cutQuoted(back); !found {
+	a.who, a.when, a.rest = front[:open], front[open+2:], back
+	return a, strings.Count(a.when, ":") >= 2 && isClient(a.who)
+}
+
+func cutAccess(line string) (a access, ok bool) {
+	if a, ok = cutOpening(line); !ok {
 		return a, false
 	}
-	a.status, a.rest = cutWord(back)
-	return a, (a.status == "-" || len(a.status) == 3 && isDigits(a.status)) && strings.Count(a.when, ":") >= 2 && isClient(a.who)
+	a.request, a.rest, ok = cutQuoted(a.rest)
+	a.status, a.rest = cutWord(a.rest)
+	return a, ok && (a.status == "-" || len(a.status) == 3 && isDigits(a.status))
+}
+
+// opensAccess also takes a line whose request outruns the head by which a file
+// is recognised. Otherwise a client could make a whole log unreadable.
+func opensAccess(line string) bool {
+	if len(line) < source.HeadSize/2 {
+		return IsAccess(line)
+	}
+	_, ok := cutOpening(line)
+	return ok
 }
 
 // isClient reports whether who begins with a client, or a site and a client, and not with a time or another log's tag.

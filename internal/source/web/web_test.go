@@ -1,8 +1,10 @@
 package web
 
 import (
+	"strings"
 	"testing"
 
+	"lymer/internal/source"
 	"lymer/internal/source/sourcetest"
 )
 
@@ -78,3 +80,10 @@ func FuzzAccess(f *testing.F) { sourcetest.Fuzz(f, Access(), accessCases()...) }
 func FuzzW3C(f *testing.F)    { sourcetest.Fuzz(f, W3C(), w3cCases()...) }
 func FuzzErrors(f *testing.F) { sourcetest.Fuzz(f, Errors(), errorCases()...) }
 func FuzzSquid(f *testing.F)  { sourcetest.Fuzz(f, Squid(), squidCases()...) }
+
+func TestALongFirstRequestHidesNoLog(t *testing.T) {
+	head := `203.0.113.9 - - [02/Mar/2026:09:14:07 +0000] "GET /` + strings.Repeat("a", source.HeadSize)
+	if !Access().Recognise([]byte(head[:source.HeadSize])) {
+		t.Error("not recognised")
+	}
+}
