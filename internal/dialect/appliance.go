@@ -24,18 +24,13 @@ var (
 // applianceInLine unwraps CEF or LEEF from a syslog line.
 func applianceInLine() product {
 	parser := cef.NewParser()
-	var fields []event.Field
+	var wrapper recordWrapper
 	return product{
 		name: "cef", syntaxes: []string{"syslog", "text"},
 		recognises: func(e *event.Event) bool { return cef.Is(applianceRecord(e)) },
 		unwrap: func(e *event.Event) bool {
 			record := applianceRecord(e)
-			if fields = e.Unpack(fields); parser.AddFields(e, record) != nil {
-				wireRepack(e, fields)
-				return false
-			}
-			e.Syntax = cef.Syntax
-			return true
+			return wrapper.replace(e, cef.Syntax, func() error { return parser.AddFields(e, record) })
 		},
 	}
 }

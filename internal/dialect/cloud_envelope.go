@@ -11,7 +11,7 @@ import (
 // When that is missing or damaged the envelope's own fields are kept, and recognised afresh.
 func cloudEnvelope(field string, recognises func(*event.Event) bool) product {
 	key, opened, plain := event.KeyOf(field), event.NewName(field, event.Envelope), json.NewPlain()
-	var envelope []event.Field
+	var wrapper recordWrapper
 	return product{
 		name:     Generic,
 		syntaxes: cloudSyntaxes(),
@@ -20,14 +20,12 @@ func cloudEnvelope(field string, recognises func(*event.Event) bool) product {
 			return f != nil && f.Name != opened && holdsJSON(f.Raw) && (recognises == nil || recognises(e))
 		},
 		unwrap: func(e *event.Event) bool {
-			record, lists := e.Get(key), e.Lists
-			envelope = e.Unpack(envelope)
-			if plain.AddFields(e, record) == nil {
-				e.Syntax, e.Raw[0] = json.Syntax, event.Bytes(record)
-				return true
+			record := e.Get(key)
+			if wrapper.replace(e, json.Syntax, func() error { return plain.AddFields(e, record) }) {
+				e.Raw[0] = event.Bytes(record)
+			} else {
+				e.Field(key).Name = opened
 			}
-			wireRepack(e, envelope)
-			e.Lists, e.Field(key).Name = lists, opened
 			return true
 		},
 	}

@@ -14,7 +14,7 @@ import (
 // The line is an event in its own right: JSON, a syslog message, or else text.
 func containerOutput() product {
 	output, object := event.KeyOf("log"), json.NewPlain()
-	var wrapper unixWrapper
+	var wrapper recordWrapper
 	return product{
 		name: "container", syntaxes: []string{json.Syntax, cri.Syntax}, recognises: having("log", "stream"),
 		times: keys("time", "@timestamp"), hosts: keys("kubernetes.host"),

@@ -15,7 +15,7 @@ import (
 func splunkResult() product {
 	raws, audit := keys("_raw", "result._raw"), event.KeyOf("AuditData")
 	events, messages, object := xml.NewParser(), message.NewReader(), json.NewPlain()
-	var wrapper unixWrapper
+	var wrapper recordWrapper
 	return product{
 		name: Generic, syntaxes: exportSyntaxes(), times: keys("_time", "result._time"), hosts: keys("host", "result.host"),
 		// An indexed table of Microsoft 365 has only its own columns to say what the cells in _raw are.

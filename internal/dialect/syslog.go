@@ -87,7 +87,7 @@ func syslogAfterUptime(text string) string {
 // syslogCarried unwraps the records of other products that use syslog only for transport.
 func syslogCarried() func(*event.Event) bool {
 	audit, sysmon, object := auditd.NewParser(), xml.NewParser(), json.NewPlain()
-	var wrapper unixWrapper
+	var wrapper recordWrapper
 	return func(e *event.Event) bool {
 		text := syslogText(e)
 		record := strings.TrimPrefix(syslogAfterUptime(text), "audit: ")
@@ -105,43 +105,9 @@ func syslogCarried() func(*event.Event) bool {
 	}
 }
 
-// A unixWrapper holds a record's own fields while the event inside it is read.
-type unixWrapper struct {
-	fields   []event.Field
-	envelope *lines.Names
-}
-
-// replace empties e for parse to fill. If that fails, e gets its fields back, so nothing is lost.
-func (w *unixWrapper) replace(e *event.Event, syntax string, parse func() error) bool {
-	lists, was := e.Lists, e.Syntax
-	w.fields = e.Unpack(w.fields)
-	if e.Syntax = syntax; parse() == nil {
-		return true
-	}
-	e.Unpack(nil)
-	e.Lists, e.Syntax = lists, was
-	for _, f := range w.fields {
-		e.Add(f.Name, f.Raw, f.Encoding)
-	}
-	return false
-}
-
-// demote makes e's fields the envelope of those that will be added, and drops the one that those come from.
-func (w *unixWrapper) demote(e *event.Event, dropped event.Key) {
-	if w.envelope == nil {
-		w.envelope = lines.NewNames(event.Envelope)
-	}
-	w.fields = e.Unpack(w.fields)
-	for _, f := range w.fields {
-		if f.Name.Key != dropped && f.Name.Role.Shown() {
-			e.Add(w.envelope.Get(f.Name.Text), f.Raw, f.Encoding)
-		}
-	}
-}
-
 // syslogRow returns the unwrap of a record that has a message's parts in fields.
 func syslogRow(programs, pids []event.Key, message event.Key) func(*event.Event) bool {
-	var wrapper unixWrapper
+	var wrapper recordWrapper
 	return func(e *event.Event) bool {
 		program, pid, text := first(e, programs...), first(e, pids...), unixText(e, message)
 		wrapper.demote(e, message)

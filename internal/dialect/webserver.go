@@ -66,7 +66,7 @@ func webServer() product {
 
 // webInLine unwraps an access log's line from syslog, or from what a container printed.
 func webInLine() product {
-	var fields []event.Field
+	var wrapper recordWrapper
 	return product{
 		name: "web", syntaxes: []string{"syslog", "text"},
 		recognises: func(e *event.Event) bool {
@@ -75,12 +75,7 @@ func webInLine() product {
 		},
 		unwrap: func(e *event.Event) bool {
 			line := e.Get(wireMessage)
-			if fields = e.Unpack(fields); web.AddAccess(e, line) != nil {
-				wireRepack(e, fields)
-				return false
-			}
-			e.Syntax = web.AccessSyntax
-			return true
+			return wrapper.replace(e, web.AccessSyntax, func() error { return web.AddAccess(e, line) })
 		},
 	}
 }

@@ -198,11 +198,3 @@ func wireUnlabel(columns ...string) func(*event.Event) {
 
 // The fields of a syslog line, in which firewalls and network services log.
 var wireProgram, wireMessage = event.KeyOf("program"), event.KeyOf("message")
-
-// wireRepack gives e back the fields of a wrapper whose content could not be read.
-func wireRepack(e *event.Event, fields []event.Field) {
-	e.Unpack(nil)
-	for _, f := range fields {
-		e.Add(f.Name, f.Raw, f.Encoding)
-	}
-}
