@@ -143,7 +143,11 @@ func (n *narrator) labels(hosts []*host) []string {
 }
 
 func (n *narrator) summary(v verdict, end time.Time) string {
-	first, lost := n.episodes[0].lead, list(slices.Concat(n.labels(v.lost), v.robbed, shortAccounts(v.accounts)), 8)
+	names, named := slices.Concat(n.labels(v.lost), v.robbed, shortAccounts(v.accounts)), 8
+	for named > 1 && len(list(names, named)) > 160 { // a cloud's names are long
+		named--
+	}
+	first, lost := n.episodes[0].lead, list(names, named)
 	opening := fmt.Sprintf("The first sign is %s, on %s: %s.", n.where(first.host), first.Time.UTC().Format(timeLayout), n.clause(first, nameText))
 	if !slices.ContainsFunc(n.deeds, func(d *deed) bool { return d.aside != attempt }) {
 		return opening + " These are attempts, such as any reachable system meets, and nothing shows that one succeeded."

@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
-	"strings"
 )
 
 // everyday is text that most logs are full of, and so a poor place to file a word.
@@ -77,11 +76,18 @@ func (t *tier) gramCommonness(width int) func(gram string) int {
 	return func(gram string) int { return int(counts[t.hash(t.gramAt(gram, 0))]) }
 }
 
+var everydayLetters = func() (counts [256]uint8) {
+	for _, c := range []byte(everyday) {
+		counts[c]++
+	}
+	return counts
+}()
+
 // letterCommonness is for nibbleMasks, which see letters and not grams.
 func letterCommonness(gram string) int {
 	odds := 1
-	for i := range len(gram) {
-		odds *= 1 + strings.Count(everyday, gram[i:i+1])
+	for _, c := range []byte(gram) {
+		odds *= 1 + int(everydayLetters[c])
 	}
 	return odds
 }

@@ -8,6 +8,8 @@ import (
 // vectorWords is the most words for which nibbleMasks still pass over nearly all text.
 const vectorWords = 40
 
+const caseNibble = caseBits >> 4 & 15
+
 // nibbleMasks sort a few grams into eight buckets, a bit each, for a vector unit
 // to test 32 positions at once. They are indexed by a byte's place in the gram,
 // its low or high nibble, and that nibble's value. A position is worth a look
@@ -26,10 +28,13 @@ func newNibbleMasks(entries []entry, width int) *nibbleMasks {
 	for i, gram := range grams {
 		bucket := uint8(1) << (i * 8 / len(grams))
 		for place := range masks {
-			for c := range 256 {
-				if place >= width || byte(c)|0x20 == gram[place] {
-					masks[place][0][c&15] |= bucket
-					masks[place][1][c>>4] |= bucket
+			low, high := &masks[place][0], &masks[place][1]
+			for nibble := range byte(16) {
+				if place >= width || nibble == gram[place]&15 {
+					low[nibble] |= bucket
+				}
+				if place >= width || nibble|caseNibble == gram[place]>>4 {
+					high[nibble] |= bucket
 				}
 			}
 		}

@@ -117,7 +117,9 @@ func (l *linker) makeIndexes() {
 		field := atom.leaf.field
 		crowded := l.words[field] > manyWords
 		// A needless keyword would send events past the sieve.
-		eager := l.triggers[atom.atom] != nil || triggering[field] && !crowded && field != wholeEvent
+		// A short word costs a pass of its own, and is in most values.
+		short := slices.ContainsFunc(atom.leaf.words, func(w word) bool { return w.anchor == anywhere && len(w.text) < 4 })
+		eager := l.triggers[atom.atom] != nil || triggering[field] && !crowded && !short && field != wholeEvent
 		use := purpose{field, eager, !eager && crowded && len(atom.leaf.words) <= fewWords}
 		position, known := positions[use]
 		if !known {

@@ -1,6 +1,7 @@
 package sigma
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -56,7 +57,9 @@ func readRuleFiles(input source.Input, root string) (files []ruleFile) {
 		if extension := strings.ToLower(path.Ext(file.Path)); extension != ".yml" && extension != ".yaml" && file.Path != root {
 			return
 		}
-		text, err := io.ReadAll(io.LimitReader(content, maxRuleFile+1))
+		read := bytes.NewBuffer(make([]byte, 0, len(content.Head)+bytes.MinRead))
+		_, err := read.ReadFrom(io.LimitReader(content, maxRuleFile+1))
+		text := read.Bytes()
 		switch {
 		case err != nil:
 			file.Error = err.Error()

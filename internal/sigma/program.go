@@ -93,7 +93,7 @@ func (set *Set) programFor(kind *event.Kind, applying []*Rule) *program {
 		}
 		before := len(s.trace)
 		s.trace = binary.AppendUvarint(s.trace, uint64(rule.Index))
-		if x := s.specialise(rule.logic); x.op == opOr && len(x.children) == 0 {
+		if x := s.rule(rule); x.op == opOr && len(x.children) == 0 {
 			s.trace = s.trace[:before]
 		} else {
 			rules, logic = append(rules, rule), append(logic, x)
@@ -116,6 +116,19 @@ type specialiser struct {
 	trace   []byte // the rules kept and how each test came out, which identifies the result
 }
 
+// rule spares itself the work for the many rules that do not test EventID.
+func (s *specialiser) rule(r *Rule) *expr {
+	if simplified := r.simplified.Load(); simplified != nil {
+		return simplified
+	}
+	before := len(s.trace)
+	x := s.specialise(r.logic)
+	if len(s.trace) == before {
+		r.simplified.Store(x)
+	}
+	return x
+}
+
 func (s *specialiser) specialise(x *expr) *expr {
 	if x.op > opNot {
 		return s.leaf(x)
@@ -123,7 +136,7 @@ func (s *specialiser) specialise(x *expr) *expr {
 	if x.op != opNot && len(x.children) == 1 {
 		return s.specialise(x.children[0])
 	}
-	var children []*expr
+	children := make([]*expr, 0, len(x.children))
 	for _, child := range x.children {
 		switch child = s.specialise(child); {
 		case child.op == x.op && x.op != opNot:

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"lymer/internal/attack"
 	"lymer/internal/event"
@@ -38,10 +39,11 @@ type Rule struct {
 	// Silent rules raise no alert of their own: they only feed correlation rules.
 	Silent bool
 
-	logic  *expr
-	feeds  []feed
-	level  int      // of a correlation: one more than the highest of the rules that it names
-	passes []string // the fields that correlations need from its hits
+	logic      *expr
+	simplified atomic.Pointer[expr] // logic, if it is the same for every kind of event
+	feeds      []feed
+	level      int      // of a correlation: one more than the highest of the rules that it names
+	passes     []string // the fields that correlations need from its hits
 }
 
 // Options are what compiling needs besides the rules.
