@@ -54,7 +54,7 @@ func netfilter() product {
 	// A later packet of a connection may be the server's, and would turn it round.
 	packet.keep = func(e *event.Event) bool { return !strings.Contains(e.Get(wireMessage), " ACK ") && wireNotable(e) }
 	return product{
-		name: "netfilter", syntaxes: []string{"syslog"}, sigma: "netfilter", common: wireEnds, meanings: map[string]meaning{"": packet},
+		name: "netfilter", syntaxes: []string{"syslog", "text"}, sigma: "netfilter", common: wireEnds, meanings: map[string]meaning{"": packet},
 		recognises: func(e *event.Event) bool {
 			program, message := e.Get(wireProgram), e.Get(wireMessage)
 			return (program == "kernel" || program == "ulogd" || program == "") && strings.Contains(message, " SRC=") && strings.Contains(message, "IN=")

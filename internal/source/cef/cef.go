@@ -98,6 +98,9 @@ func cutDelimiter(text string) (delimiter, attributes string) {
 			}
 		}
 	}
+	if delimiter == "" && barred(text) {
+		return "|", text
+	}
 	// rsyslog writes a tab as #011.
 	for _, candidate := range [...]string{delimiter, "\t", "#011"} {
 		if candidate != "" && candidate != " " && strings.Contains(text, candidate) {
@@ -105,6 +108,13 @@ func cutDelimiter(text string) (delimiter, attributes string) {
 		}
 	}
 	return "", text
+}
+
+// barred reports whether the first attribute ends at a bar. PAN-OS parts them so, and does not say it.
+func barred(attributes string) bool {
+	first, rest, _ := strings.Cut(attributes, "|")
+	key, _, paired := strings.Cut(rest, "=")
+	return paired && isKey(key) && strings.Count(first, "=") <= 1
 }
 
 func (p *Parser) addDelimited(e *event.Event, text, delimiter string) error {

@@ -20,6 +20,8 @@ func cases() []sourcetest.Case {
 		{Name: "LEEF through rsyslog", Log: "LEEF:1.0" + leef + "a=1#011b=2", Want: header + "a=1|b=2"},
 		{Name: "LEEF 2", Log: "LEEF:2.0" + leef + "^|a=1^b=2", Want: header + "a=1|b=2"},
 		{Name: "LEEF 2 in hex", Log: "LEEF:2.0" + leef + "x7C|a=1|b=2", Want: header + "a=1|b=2"},
+		{Name: "bars end values", Log: "LEEF:1.0" + leef + "cat=x|flag=1|stray|c=2", Want: header + "cat=x|flag=1|c=2"},
+		{Name: "a bar in a value", Log: "LEEF:1.0" + leef + "a=1\tb=x|stray=|y\tc=2", Want: header + "a=1|b=x|stray=|y|c=2"},
 		{Name: "cut off", Log: cef + "\nCEF:0|V|P", Want: named + "\nproblem at line 2"},
 		{Name: "too many fields", Log: cef + strings.Repeat("a=1 ", maxFields), Want: "problem at line 1"},
 	}

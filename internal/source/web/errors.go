@@ -38,8 +38,13 @@ func parseError(e *event.Event, text string, _ *lines.Stateless) error {
 
 // isApacheError knows "[Mon Mar 02 09:14:07.120000 2026] [core:error] ...".
 func isApacheError(line string) bool {
-	return len(line) > 28 && line[0] == '[' && line[4] == ' ' && line[8] == ' ' && line[14] == ':' && line[17] == ':' &&
-		strings.Contains(line[:min(len(line), 36)], "] [")
+	if len(line) <= 28 || line[0] != '[' || line[4] != ' ' || line[8] != ' ' || line[14] != ':' || line[17] != ':' {
+		return false
+	}
+	when, rest, _ := strings.Cut(line, "] [")
+	level, _, closed := strings.Cut(rest, "]")
+	// dmesg -T writes the same time, and then a tag such as [UFW BLOCK].
+	return closed && len(when) <= len("[Mon Mar 02 09:14:07.120000 2026") && !strings.Contains(level, " ")
 }
 
 func parseApacheError(e *event.Event, text string) error {

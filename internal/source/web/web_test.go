@@ -81,6 +81,12 @@ func FuzzW3C(f *testing.F)    { sourcetest.Fuzz(f, W3C(), w3cCases()...) }
 func FuzzErrors(f *testing.F) { sourcetest.Fuzz(f, Errors(), errorCases()...) }
 func FuzzSquid(f *testing.F)  { sourcetest.Fuzz(f, Squid(), squidCases()...) }
 
+func TestTheKernelsLogIsNotApaches(t *testing.T) {
+	if Errors().Recognise([]byte("[Mon Mar  2 09:14:07 2026] [UFW BLOCK] IN=eth0 OUT=\n")) {
+		t.Error("recognised")
+	}
+}
+
 func TestALongFirstRequestHidesNoLog(t *testing.T) {
 	head := `203.0.113.9 - - [02/Mar/2026:09:14:07 +0000] "GET /` + strings.Repeat("a", source.HeadSize)
 	if !Access().Recognise([]byte(head[:source.HeadSize])) {
