@@ -19,6 +19,7 @@ type Finder struct {
 
 // A tier holds the words that share a gram width.
 type tier struct {
+	width   int
 	mask    uint32 // keeps the gram's bytes of a four-byte load
 	stride  int    // every word is filed under this many consecutive grams
 	shift   uint32
@@ -92,16 +93,20 @@ func (f *Finder) Any(text string) bool {
 
 // scan stops at the first word, and reports it, when marks is nil.
 func (t *tier) scan(text string, marks *Marks) bool {
-	for at := 0; at < len(text); {
+	for at, last := 0, len(text)-t.width; at <= last; {
 		var stop int
-		if t.masks != nil && len(text)-at >= vectorReach {
-			at = skipVector(t.masks, text, at)
-			stop = at + 1
-		} else {
+		if t.masks == nil || len(text) < vectorReach {
 			at = t.skip(text, at)
-			stop = at + 4*t.stride
+			stop = at + 3*t.stride
+		} else {
+			at = skipVector(t.masks, text, at)
+			if stop = at; at > len(text)-vectorReach {
+				// A last step that overlaps the one before leaves few positions to test singly.
+				at = max(at, skipVector(t.masks, text, len(text)-vectorReach))
+				stop = last
+			}
 		}
-		for stop = min(stop, len(text)); at < stop; at += t.stride {
+		for stop = min(stop, last); at <= stop; at += t.stride {
 			if gram := t.gramAt(text, at); t.filter[t.hash(gram)] != 0 && t.confirm(text, at, gram, marks) {
 				return true
 			}

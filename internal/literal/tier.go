@@ -14,7 +14,7 @@ const everyday = `"c:\windows\system32\svchost.exe" c:\program files (x86)\micro
 	`source target image domain user time the logon provider registry description application`
 
 func newTier(words []Word, width int, vector bool) *tier {
-	t := &tier{mask: binary.NativeEndian.Uint32([]byte("\xff\xff\xff\xff\x00\x00\x00"[4-width:])), stride: maxStride, words: words}
+	t := &tier{width: width, mask: binary.NativeEndian.Uint32([]byte("\xff\xff\xff\xff\x00\x00\x00"[4-width:])), stride: maxStride, words: words}
 	if vector {
 		t.stride = 1
 	}

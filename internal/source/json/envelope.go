@@ -9,11 +9,11 @@ import (
 // An envelope is the object in which a service delivers a list of records, such as CloudTrail's {"Records":[…]}.
 
 // envelopeReach is how far into an object its list of records may begin.
-const envelopeReach = 2048
+const envelopeReach = 32 << 10
 
 func namesRecords(key []byte) bool {
 	switch string(key) {
-	case "Records", "records", "Events", "Event", "value", "items", "entries", "events", "logEvents":
+	case "Records", "records", "Events", "Event", "value", "items", "entries", "events", "logEvents", "Results", "results":
 		return true
 	}
 	return false
@@ -22,26 +22,35 @@ func namesRecords(key []byte) bool {
 // namesPaperwork reports whether a member only describes the delivery.
 func namesPaperwork(key []byte) bool {
 	switch string(key) {
-	case "kind", "apiVersion", "metadata", "etag", "nextLink", "NextToken", "nextPageToken", "ResponseMetadata", "nextToken", "searchedLogStreams":
+	case "kind", "apiVersion", "metadata", "etag", "nextLink", "NextToken", "nextPageToken", "ResponseMetadata", "nextToken", "searchedLogStreams",
+		"Stats", "Schema", "schema":
 		return true
 	}
 	return bytes.HasPrefix(key, []byte("@odata."))
 }
 
+// mayOpenEnvelope settles nearly every record by its first key.
+func mayOpenEnvelope(data []byte) bool {
+	key, whole := firstKey(data)
+	return !whole || namesRecords(key) || namesPaperwork(key)
+}
+
+func firstKey(data []byte) (key []byte, whole bool) {
+	_, rest, _ := bytes.Cut(data[:min(len(data), envelopeReach)], []byte(`"`))
+	key, _, whole = bytes.Cut(rest, []byte(`"`))
+	return key, whole
+}
+
 // opensEnvelope returns the length of an envelope up to and with the bracket of its list, or 0.
 func opensEnvelope(data []byte) int {
-	// This runs for every record, and nearly all are settled by their first key.
 	data = data[:min(len(data), envelopeReach)]
-	_, rest, _ := bytes.Cut(data, []byte(`"`))
-	if key, _, _ := bytes.Cut(rest, []byte(`"`)); !namesRecords(key) && !namesPaperwork(key) {
-		return 0
-	}
-	if bytes.HasPrefix(rest, []byte("kind")) && !bytes.Contains(data, []byte(`"items"`)) {
+	first, _ := firstKey(data)
+	if string(first) == "kind" && !bytes.Contains(data[:min(len(data), 1024)], []byte(`"items"`)) {
 		return 0 // Kubernetes begins every record so
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	// A Google Workspace record has a list of events of its own, but never first.
-	if key := skipPaperwork(decoder); !namesRecords([]byte(key)) || key == "events" && !bytes.HasPrefix(rest, []byte(key)) {
+	if key := skipPaperwork(decoder); !namesRecords([]byte(key)) || key == "events" && string(first) != key {
 		return 0
 	}
 	if open, _ := decoder.Token(); open != json.Delim('[') {

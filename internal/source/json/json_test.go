@@ -165,6 +165,7 @@ func TestEveryLayoutGivesTheSameEvents(t *testing.T) {
 		"CloudTrail's envelope": `{"Records":[` + strings.Join(records, ",") + "]}",
 		"an envelope a line":    `{"records": [` + strings.Join(records, "]}\n{\"records\": [") + "]}\n" + `{"records":[]}`,
 		"a page of results":     indented(`{"@odata.context":"x","metadata":{"a":[]},"value":[` + strings.Join(records, ",") + `],"@odata.nextLink":"]"}`),
+		"a query's reply":       `{"Schema":[` + strings.Repeat(`{"Name":"Column"},`, 300) + `{}],"Results":[` + strings.Join(records, ",") + `],"Stats":{}}`,
 		"no separator":          strings.Join(records, ""),
 		"array on one line":     "[" + strings.Join(records, ",") + "]",
 		"array by line":         "[\n" + strings.Join(records, ",\n") + "\n]\n",

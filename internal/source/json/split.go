@@ -95,7 +95,7 @@ func (s *splitter) cut(data []byte, f *frame) (at int) {
 		case bytes.HasPrefix(data[at:], []byte("\ufeff")): // where files were joined
 			at += 2
 		default:
-			if s.arrays == 0 && c == '{' {
+			if s.arrays == 0 && c == '{' && mayOpenEnvelope(data[at:]) {
 				if len(data)-at < envelopeReach && !s.window.Ended() {
 					return at
 				}
