@@ -15,13 +15,14 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 
 	"lymer/internal/clock"
 	"lymer/internal/event"
 )
 
 // Evidence is all that a hunt found. Both sequences are in order of time and id,
-// hold no repeats, can be ranged over several times, and yield borrowed values.
+// hold no repeats, can be ranged over several times and side by side, and yield borrowed values.
 type Evidence struct {
 	Alerts     iter.Seq[*event.Alert]
 	Activities iter.Seq[*event.Activity]
@@ -55,11 +56,15 @@ func correlate(evidence Evidence, opts Options, alertBudget, recallBudget int) R
 	if opts.Mask == nil {
 		opts.Mask = func(text string) string { return text }
 	}
-	directory, offsets := survey(evidence.Activities)
 	sieve := newSieve(alertBudget)
-	for a := range evidence.Alerts {
-		sieve.add(a)
-	}
+	var sifting sync.WaitGroup
+	sifting.Go(func() {
+		for a := range evidence.Alerts {
+			sieve.add(a)
+		}
+	})
+	directory, offsets := survey(evidence.Activities)
+	sifting.Wait()
 	result := Result{Incidents: []event.Incident{}, Leads: []event.Incident{}, Alerts: sieve.alerts()}
 	for _, a := range result.Alerts {
 		if offsets.Correct(&a.Activity); a.Via != event.Wire && a.Via != event.Cloud {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"sync"
 
 	"lymer/internal/correlate"
 	"lymer/internal/detect"
@@ -34,14 +35,15 @@ func Hunt(ctx context.Context, in *Input, d Detection, opts correlate.Options, o
 	if err != nil {
 		return nil, err
 	}
-	onStage("tracking")
-	if err := h.track(reading); err != nil {
-		return nil, err
-	}
 	onStage("correlating")
+	// Track runs when its alerts are first wanted, while Correlate is busy with the activities.
+	track := sync.OnceValue(func() error { return h.track(reading) })
 	found := correlate.Correlate(correlate.Evidence{
 		Activities: activitiesIn(h.activities, reading.logs),
 		Alerts: func(yield func(*event.Alert) bool) {
+			if track() != nil {
+				return
+			}
 			var alert event.Alert
 			for hit, marked := range hitsIn(h.alerts, reading.logs) {
 				if h.fill(&alert, hit, marked); !yield(&alert) {
@@ -51,7 +53,7 @@ func Hunt(ctx context.Context, in *Input, d Detection, opts correlate.Options, o
 		},
 	}, opts)
 	reading.Notes = append(reading.Notes, found.Notes...)
-	if err := errors.Join(h.activities.Err(), h.alerts.Err(), ctx.Err()); err != nil {
+	if err := errors.Join(track(), h.activities.Err(), h.alerts.Err(), ctx.Err()); err != nil {
 		return nil, err
 	}
 	return &Hunted{reading, found, h.unused(in.Mappings)}, nil

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"lymer/internal/event"
+	"lymer/internal/parallel"
 	"lymer/internal/secret"
 )
 
@@ -15,8 +16,14 @@ type findings struct {
 	incidents, leads []event.Incident
 	byKey            map[string]*event.Alert
 	incidentOf       map[*event.Alert]string
-	secretsIn        map[event.Details][]secret.Finding // several rules often cite one event
+	evidence         map[event.Details]*evidence // several rules often cite one event
 	masker           *secret.Masker
+}
+
+// evidence is one event's fields as they may be shown, and the secrets in them.
+type evidence struct {
+	shown   event.Details
+	secrets []secret.Finding
 }
 
 func (h *Hunt) findings() *findings {
@@ -27,16 +34,20 @@ func (h *Hunt) findings() *findings {
 		hunt:       h,
 		byKey:      make(map[string]*event.Alert, len(h.Alerts)),
 		incidentOf: map[*event.Alert]string{},
-		secretsIn:  make(map[event.Details][]secret.Finding, len(h.Alerts)),
+		evidence:   make(map[event.Details]*evidence, len(h.Alerts)),
 	}
 	// Every secret has to be known before any text is masked: it may appear bare in an earlier event.
-	var known []secret.Finding
+	var details []event.Details
 	for _, a := range h.Alerts {
 		f.byKey[a.Key()] = a
-		if _, seen := f.secretsIn[a.Details]; !seen {
-			found := secret.FindInDetails(a.Details)
-			f.secretsIn[a.Details], known = found, append(known, found...)
+		if _, seen := f.evidence[a.Details]; !seen {
+			f.evidence[a.Details], details = &evidence{shown: a.Details}, append(details, a.Details)
 		}
+	}
+	parallel.Each(len(details), func(i int) { f.evidence[details[i]].secrets = secret.FindInDetails(details[i]) })
+	var known []secret.Finding
+	for _, each := range details {
+		known = append(known, f.evidence[each].secrets...)
 	}
 	for _, incident := range slices.Concat(h.Incidents, h.Leads) {
 		for _, step := range incident.Steps {
@@ -49,6 +60,11 @@ func (h *Hunt) findings() *findings {
 		}
 	}
 	f.masker = secret.NewMasker(known)
+	parallel.Each(len(details), func(i int) {
+		if e := f.evidence[details[i]]; !h.ShowSecrets && (e.secrets != nil || f.masker.Mentions(e.shown)) {
+			e.shown = f.masker.MaskDetails(e.shown)
+		}
+	})
 	f.incidents, f.leads = each(h.Incidents, f.present), each(h.Leads, f.present)
 	h.prepared = f
 	return f
@@ -77,12 +93,7 @@ func (f *findings) mask(text string) string {
 }
 
 // detailsOf returns an alert's fields as they may be shown.
-func (f *findings) detailsOf(a *event.Alert) event.Details {
-	if f.hunt.ShowSecrets || f.secretsIn[a.Details] == nil && !f.masker.Mentions(a.Details) {
-		return a.Details
-	}
-	return f.masker.MaskDetails(a.Details)
-}
+func (f *findings) detailsOf(a *event.Alert) event.Details { return f.evidence[a.Details].shown }
 
 // exposures lists the secrets in an incident's evidence: the first sighting of each kind and owner on each host.
 func (f *findings) exposures(incident event.Incident) []event.Exposure {
@@ -96,7 +107,7 @@ func (f *findings) exposures(incident event.Incident) []event.Exposure {
 	}
 	for _, step := range incident.Steps {
 		for _, a := range f.alertsOf(step) {
-			note(f.secretsIn[a.Details], event.Exposure{Host: step.Host, Time: writable(a.Time), File: a.File, Record: a.Record})
+			note(f.evidence[a.Details].secrets, event.Exposure{Host: step.Host, Time: writable(a.Time), File: a.File, Record: a.Record})
 		}
 		for _, q := range step.Quotes {
 			note(secret.Find(q.Text), event.Exposure{Host: step.Host, Time: writable(q.Time), File: q.File, Record: q.Record})

@@ -7,12 +7,10 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
+	"lymer/internal/parallel"
 	"lymer/internal/source"
 )
 
@@ -37,7 +35,7 @@ type ruleFile struct {
 func Load(root string) *Library {
 	inputs := source.List([]string{root})
 	found := make([][]ruleFile, len(inputs))
-	inParallel(len(inputs), func(i int) { found[i] = readRuleFiles(inputs[i], root) })
+	parallel.Each(len(inputs), func(i int) { found[i] = readRuleFiles(inputs[i], root) })
 
 	library, digest := &Library{Path: root}, sha256.New()
 	for _, file := range slices.Concat(found...) {
@@ -76,18 +74,4 @@ func readRuleFiles(input source.Input, root string) (files []ruleFile) {
 		}
 	}
 	return files
-}
-
-// inParallel calls do for each number below count, on all cores.
-func inParallel(count int, do func(i int)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(count, runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
-				do(i)
-			}
-		})
-	}
-	workers.Wait()
 }

@@ -13,6 +13,7 @@ import (
 
 	"lymer/internal/attack"
 	"lymer/internal/event"
+	"lymer/internal/parallel"
 )
 
 // A Set is compiled rules. It is safe for concurrent use.
@@ -61,7 +62,7 @@ func Compile(definitions []*Definition, opts Options) *Set {
 	}
 	definitions = set.withoutReplaced(definitions)
 	rules, problems := make([]*Rule, len(definitions)), make([]*Problem, len(definitions))
-	inParallel(len(definitions), func(i int) { rules[i], problems[i] = compileRule(definitions[i], placeholders) })
+	parallel.Each(len(definitions), func(i int) { rules[i], problems[i] = compileRule(definitions[i], placeholders) })
 
 	var filters []*Rule
 	for i, d := range definitions {
