@@ -34,8 +34,8 @@ generate: true
 correlation: {type: event_count, rules: failed, group-by: Computer, timespan: 1m, condition: {gte: 3}}
 `
 
-func detection(t *testing.T, text string) Detection {
-	definitions, problems := sigma.Parse("rules.yml", []byte(text))
+func detection(t *testing.T) Detection {
+	definitions, problems := sigma.Parse("rules.yml", []byte(failedLogons))
 	set := sigma.Compile(definitions, sigma.Options{})
 	if len(problems)+len(set.Problems) > 0 {
 		t.Fatal(problems, set.Problems)
@@ -93,7 +93,7 @@ func TestNothingDependsOnThreadsOrOrder(t *testing.T) {
 		}
 		logs[fmt.Sprint(file, []string{".json", ".json.gz"}[file%2])] = text.String()
 	}
-	dir, d := writeLogs(t, logs), detection(t, failedLogons)
+	dir, d := writeLogs(t, logs), detection(t)
 	paths, _ := filepath.Glob(filepath.Join(dir, "*"))
 
 	var wantOut string
@@ -150,7 +150,7 @@ func TestRepeatsAreMatchedButCountOnce(t *testing.T) {
 		"two identical lines, exported": {map[string]string{"1": bare + bare, "2": bare, "3": bare + bare}, 0},
 		"a longer export":               {map[string]string{"1": bare + bare, "2": bare + bare + bare}, 1},
 	} {
-		out, scanned := scan(t, inputOf(2, writeLogs(t, test.logs)), detection(t, failedLogons))
+		out, scanned := scan(t, inputOf(2, writeLogs(t, test.logs)), detection(t))
 		if got := strings.Count(out, `"title":"Three failed`); got != test.correlated || scanned.Alerts != scanned.Events+int64(got) {
 			t.Errorf("%s: %d correlations among %d alerts", name, got, scanned.Alerts)
 		}
@@ -160,7 +160,7 @@ func TestRepeatsAreMatchedButCountOnce(t *testing.T) {
 func TestFolderNamesTheHostAndRangeLimitsEvents(t *testing.T) {
 	in := inputOf(1, writeLogs(t, map[string]string{"ws-14/log": line("", 0, 1, 4625) + line("", 100, 2, 4625) + line("", 200, 3, 4625)}))
 	in.Since, in.Until = time.Unix(1772442847+100, 0), time.Unix(1772442847+100, 0)
-	out, scanned := scan(t, in, detection(t, failedLogons))
+	out, scanned := scan(t, in, detection(t))
 	if scanned.Alerts != 1 || !strings.Contains(out, `"host":"ws-14"`) || !strings.Contains(out, `"record":2`) || len(scanned.Notes) != 1 {
 		t.Errorf("%s notes: %q", out, scanned.Notes)
 	}
