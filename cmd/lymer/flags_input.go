@@ -17,7 +17,8 @@ import (
 	"lymer/internal/source/csv"
 )
 
-const maxThreads = 1024
+// Each thread has caches of its own, so more than usualThreads take a hunt past 512 MiB.
+const usualThreads, maxThreads = 16, 1024
 
 // inputFlags are shared by every command that reads logs.
 type inputFlags struct {
@@ -35,7 +36,7 @@ func (f *inputFlags) addTo(cmd *cobra.Command) {
 	flags.IntVar(&f.year, "year", 0, "`YEAR` of the first line of a log that states none (default from the logs beside it)")
 	flags.Func("date-order", "read a date such as 02/03/2026 in `ORDER` dmy or mdy (default from the file's own dates)",
 		func(text string) error { return f.order.UnmarshalText([]byte(text)) })
-	flags.IntVar(&f.threads, "threads", 0, "use `N` cores (default all)")
+	flags.IntVar(&f.threads, "threads", 0, "use `N` cores (default all, up to 16)")
 }
 
 func needsPaths(_ *cobra.Command, args []string) error {
@@ -46,7 +47,7 @@ func needsPaths(_ *cobra.Command, args []string) error {
 }
 
 func (f *inputFlags) input(cmd *cobra.Command, paths []string, site config.Config) (*pipeline.Input, error) {
-	in := &pipeline.Input{Stdin: cmd.InOrStdin(), Threads: cmp.Or(f.threads, runtime.GOMAXPROCS(0))}
+	in := &pipeline.Input{Stdin: cmd.InOrStdin(), Threads: cmp.Or(f.threads, min(runtime.GOMAXPROCS(0), usualThreads))}
 	in.Mappings, in.Calendar = site.Sources, event.Calendar{Order: f.order, Year: f.year}
 	if f.year != 0 && (f.year < 1970 || f.year > 9000) {
 		return nil, usageError{fmt.Errorf("--year %d is not a year such as 2026", f.year)}
@@ -67,6 +68,7 @@ func (f *inputFlags) input(cmd *cobra.Command, paths []string, site config.Confi
 	if in.Threads < 1 || in.Threads > maxThreads {
 		return nil, usageError{fmt.Errorf("--threads must be from 1 to %d", maxThreads)}
 	}
+	tuneCollector(in.Threads)
 	runtime.GOMAXPROCS(min(in.Threads, runtime.GOMAXPROCS(0)))
 	if in.Files = source.List(paths); f.zone == "" && site.TZ == "" {
 		in.Calendar.Revealed = sync.OnceValue(func() *time.Location { return csv.RevealedZone(in.Files) })

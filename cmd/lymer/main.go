@@ -28,16 +28,16 @@ var errPartial = errors.New("some logs or rules could not be read")
 type usageError struct{ error }
 
 func main() {
-	tuneCollector()
+	tuneCollector(1)
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
 // tuneCollector trades memory for time while there is plenty. Loading rules makes
 // much garbage and reading makes nearly none, so the default collects too eagerly.
-func tuneCollector() {
+func tuneCollector(threads int) {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(400)
-		debug.SetMemoryLimit(420 << 20)
+		debug.SetMemoryLimit(int64(420+16*max(threads-usualThreads, 0)) << 20)
 	}
 }
 

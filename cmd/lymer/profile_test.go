@@ -11,7 +11,6 @@ import (
 
 // BenchmarkCommands runs whole commands on real logs, to be profiled with -cpuprofile.
 func BenchmarkCommands(b *testing.B) {
-	tuneCollector()
 	for _, set := range []struct{ name, pattern string }{
 		{"json", "campaigns/otrf-[lt]*/logs"}, {"evtx", "*/*/*.evtx"}, {"one-file", "campaigns/marvel*/logs"},
 	} {

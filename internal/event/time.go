@@ -19,6 +19,9 @@ type Calendar struct {
 	Revealed func() *time.Location
 }
 
+// FromSaving is what Near gives as its source when no log has dates.
+const FromSaving = "the file's modification time"
+
 // Parse reads a time, and returns it in UTC.
 func (c *Calendar) Parse(text string) (time.Time, bool) {
 	t, _, ok := c.Read(text)

@@ -60,7 +60,7 @@ func (in *Input) near(index int) (t time.Time, from string) {
 		}
 	}
 	if info, err := os.Stat(own.Path); err == nil && own.Size >= 0 {
-		return info.ModTime(), "the file's modification time"
+		return info.ModTime(), event.FromSaving
 	}
 	return time.Time{}, ""
 }

@@ -65,7 +65,7 @@ func (y *years) Event(e *event.Event) { *y = append(*y, e.Time.Year()) }
 func (*years) Problem(source.Problem) {}
 
 func TestYears(t *testing.T) {
-	const saved, neighbour = "the file's modification time", "the dates in audit.log"
+	const saved, neighbour = event.FromSaving, "the dates in audit.log"
 	const march, newYear = "Mar 20 09:00:00 web a: x\n", "Dec 31 23:59:58 web a: x\nJan  1 00:00:01 web a: x\nDec 31 23:59:59 web a: x\n"
 	for _, c := range []struct {
 		name, log, from string

@@ -124,7 +124,7 @@ func (v *survey) firstYear(calendar *event.Calendar) (year int, basis string) {
 	}
 	// A log may be from either side of its neighbours, but not from after it was saved.
 	slack := halfYear
-	if strings.HasSuffix(from, "modification time") {
+	if from == event.FromSaving {
 		slack = zoneSlack
 	}
 	return v.lastYearBy(near.Add(slack)), "going by " + from
