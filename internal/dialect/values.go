@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"lymer/internal/event"
 )
@@ -89,16 +88,7 @@ func between(text, open, end string) string {
 	return strings.TrimSpace(inside)
 }
 
-func clip(text string) string {
-	if len(text) <= maxText {
-		return text
-	}
-	end := maxText
-	for end > 0 && !utf8.RuneStart(text[end]) {
-		end--
-	}
-	return text[:end]
-}
+func clip(text string) string { return event.Clip(text, maxText) }
 
 // notableFile reports whether a path names something that can be run, or a usual container of loot.
 func notableFile(path string) bool {

@@ -93,3 +93,14 @@ func narrow(units uint64) uint64 {
 	units = (units | units>>8) & 0x0000ffff0000ffff
 	return (units | units>>16) & 0xffffffff
 }
+
+// Clip returns at most limit bytes of text, without cutting through a character.
+func Clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	for limit > 0 && !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	return text[:limit]
+}

@@ -1,6 +1,10 @@
 package report
 
-import "unicode/utf8"
+import (
+	"unicode/utf8"
+
+	"lymer/internal/event"
+)
 
 // Plain makes log text safe for one line of a terminal. Line breaks and tabs
 // become spaces; other controls, and marks that reorder or hide text, are shown as \uXXXX.
@@ -42,8 +46,5 @@ func clip(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}
-	for limit > 0 && !utf8.RuneStart(text[limit]) {
-		limit--
-	}
-	return text[:limit] + "…"
+	return event.Clip(text, limit) + "…"
 }

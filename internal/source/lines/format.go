@@ -10,6 +10,7 @@ import (
 
 	"lymer/internal/event"
 	"lymer/internal/source"
+	"lymer/internal/source/window"
 )
 
 const (
@@ -96,7 +97,7 @@ func trim(line string) string {
 
 // NewSplitter implements source.Format.
 func (f Format[S]) NewSplitter(stream io.Reader, calendar event.Calendar) source.Splitter {
-	return &splitter[S]{format: f, stream: stream, calendar: &calendar}
+	return &splitter[S]{format: f, window: window.Window{Stream: stream}, calendar: &calendar}
 }
 
 // NewDecoder implements source.Format.

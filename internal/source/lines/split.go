@@ -3,11 +3,10 @@ package lines
 import (
 	"bytes"
 	"fmt"
-	"io"
-	"slices"
 
 	"lymer/internal/event"
 	"lymer/internal/source"
+	"lymer/internal/source/window"
 )
 
 var errTooLong = fmt.Errorf("the line is longer than the limit of %d MiB", MaxRecord>>20)
@@ -39,10 +38,7 @@ type progress[S any] struct {
 type splitter[S any] struct {
 	format   Format[S]
 	calendar *event.Calendar
-	stream   io.Reader
-	err      error  // the stream's, to return once what came before it is handed over
-	carry    []byte // read, but not yet a whole record
-	offset   int64
+	window   window.Window
 	skipping bool // through a line that is too long
 	// returnsOnly is set when lines end in a carriage return alone, or the log would be one record.
 	returnsOnly bool
@@ -66,15 +62,14 @@ func (s *splitter[S]) Next(b *source.Batch) error {
 	}
 	f.Records, f.Calendar, b.Frame = f.Records[:0], s.calendar, f
 	for len(f.Records) == 0 {
-		if s.err != nil && len(s.carry) == 0 {
-			return s.err
+		if err := s.window.Fill(b, source.BatchSize); err != nil {
+			return err
 		}
-		b.Data, b.Offset = s.fill(b.Data), s.offset
+		s.mendLineEnds(b.Data)
 		if s.state == nil {
 			s.state = s.start(b.Data)
 		}
-		used := s.cut(b.Data, f)
-		s.carry, s.offset = append(s.carry[:0], b.Data[used:]...), s.offset+int64(used)
+		s.window.Keep(b, s.cut(b.Data, f))
 	}
 	return nil
 }
@@ -86,14 +81,7 @@ func (s *splitter[S]) start(head []byte) *S {
 	return s.format.Start(event.Borrow(head), s.calendar)
 }
 
-func (s *splitter[S]) fill(data []byte) []byte {
-	size := len(s.carry) + source.BatchSize
-	data = slices.Grow(append(data[:0], s.carry...), source.BatchSize)
-	for len(data) < size && s.err == nil {
-		var n int
-		n, s.err = s.stream.Read(data[len(data):size])
-		data = data[:len(data)+n]
-	}
+func (s *splitter[S]) mendLineEnds(data []byte) {
 	if s.state == nil {
 		s.returnsOnly = bytes.IndexByte(data, '\n') < 0 && bytes.IndexByte(data, '\r') >= 0
 	}
@@ -102,7 +90,6 @@ func (s *splitter[S]) fill(data []byte) []byte {
 			data[i] = '\n'
 		}
 	}
-	return data
 }
 
 // cut adds the whole records in data to f, and returns how much of data it used.
@@ -110,7 +97,7 @@ func (s *splitter[S]) cut(data []byte, f *Frame[S]) (at int) {
 	var beforeLast progress[S]
 	for at < len(data) {
 		size := bytes.IndexByte(data[at:], '\n') + 1
-		whole := size > 0 || s.err != nil
+		whole := size > 0 || s.window.Ended()
 		if size == 0 {
 			size = len(data) - at
 		}
@@ -123,7 +110,7 @@ func (s *splitter[S]) cut(data []byte, f *Frame[S]) (at int) {
 		at, s.skipping = at+size, !whole
 	}
 	// The last record waits for the next batch, if lines there may yet continue it.
-	if last := len(f.Records) - 1; s.format.Continues != nil && s.err == nil && last >= 0 && len(data)-f.Records[last].From <= MaxRecord {
+	if last := len(f.Records) - 1; s.format.Continues != nil && !s.window.Ended() && last >= 0 && len(data)-f.Records[last].From <= MaxRecord {
 		at, s.progress, f.Records = f.Records[last].From, beforeLast, f.Records[:last]
 	}
 	return at
